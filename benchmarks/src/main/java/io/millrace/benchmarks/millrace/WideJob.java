@@ -1,7 +1,7 @@
 package io.millrace.benchmarks.millrace;
 
 import io.millrace.core.job.CheckpointSettings;
-import io.millrace.core.job.JobSettings;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.jobmanager.entrypoint.ClusterEntrypoint;
 import java.lang.management.ManagementFactory;
@@ -33,7 +33,7 @@ record WideJob(
             Map.of(
                 CheckpointSettings.DIRECTORY.key(), checkpoints.toString(),
                 CheckpointSettings.INTERVAL.key(), "10ms",
-                JobSettings.RESTART_INITIAL_BACKOFF.key(), "1ms"));
+                RestartSettings.INITIAL_BACKOFF.key(), "1ms"));
     long heapBefore = liveHeap();
     try (SimulatedTaskManagers taskManagers = new SimulatedTaskManagers(job.vertices().get(1));
         ClusterEntrypoint jobManager =

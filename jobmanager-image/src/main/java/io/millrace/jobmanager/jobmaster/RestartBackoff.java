@@ -1,7 +1,7 @@
 package io.millrace.jobmanager.jobmaster;
 
 import io.millrace.core.job.Failure;
-import io.millrace.core.job.JobSettings;
+import io.millrace.core.job.RestartSettings;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -20,10 +20,10 @@ public final class RestartBackoff {
   private OptionalLong runningSince = OptionalLong.empty();
 
   public RestartBackoff(Map<String, String> configuration) {
-    maxAttempts = JobSettings.RESTART_ATTEMPTS.from(configuration);
-    max = JobSettings.RESTART_MAX_BACKOFF.from(configuration);
-    initial = capped(JobSettings.RESTART_INITIAL_BACKOFF.from(configuration));
-    resetAfter = JobSettings.RESTART_RESET_AFTER.from(configuration);
+    maxAttempts = RestartSettings.ATTEMPTS.from(configuration);
+    max = RestartSettings.MAX_BACKOFF.from(configuration);
+    initial = capped(RestartSettings.INITIAL_BACKOFF.from(configuration));
+    resetAfter = RestartSettings.RESET_AFTER.from(configuration);
     pause = initial;
   }
 

@@ -5,8 +5,8 @@ import static io.millrace.core.jobgraph.DistributionPattern.POINTWISE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.core.job.JobResult;
-import io.millrace.core.job.JobSettings;
 import io.millrace.core.job.JobStatus;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.jobgraph.JobVertex;
 import io.millrace.jobmanager.checkpoint.CheckpointStats;
 import io.millrace.jobmanager.testing.Jobs;
@@ -160,7 +160,7 @@ class DeploymentTest {
   @Test
   void aBadSettingFailsTheJobByName() {
     Submitted job =
-        cluster.submit(Jobs.job().vertex("a", 1).set(JobSettings.RESTART_MAX_BACKOFF, "soon"));
+        cluster.submit(Jobs.job().vertex("a", 1).set(RestartSettings.MAX_BACKOFF, "soon"));
     assertThat(job.result().failure().message()).contains("max-backoff is 'soon'");
     assertThat(job.status()).isEqualTo(JobStatus.FAILED);
   }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.core.job.Failure;
 import io.millrace.core.job.JobResult;
-import io.millrace.core.job.JobSettings;
 import io.millrace.core.job.JobStatus;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.jobgraph.DistributionPattern;
 import io.millrace.jobmanager.testing.Jobs;
 import io.millrace.jobmanager.testing.ScriptedTaskManager;
@@ -55,8 +55,8 @@ class RestartTest {
         cluster.submit(
             Jobs.job()
                 .vertex("a", 1)
-                .set(JobSettings.RESTART_ATTEMPTS, "4")
-                .set(JobSettings.RESTART_MAX_BACKOFF, "500ms"));
+                .set(RestartSettings.ATTEMPTS, "4")
+                .set(RestartSettings.MAX_BACKOFF, "500ms"));
     for (int pause : List.of(100, 200, 400, 500)) {
       failAndExpectPause(job, pause);
     }
@@ -67,8 +67,7 @@ class RestartTest {
 
   @Test
   void aHealthyRunStartsTheCountAfresh() {
-    Submitted job =
-        cluster.submit(Jobs.job().vertex("a", 1).set(JobSettings.RESTART_ATTEMPTS, "2"));
+    Submitted job = cluster.submit(Jobs.job().vertex("a", 1).set(RestartSettings.ATTEMPTS, "2"));
     failAndExpectPause(job, 100);
     failAndExpectPause(job, 200);
     cluster.advance(Duration.ofMinutes(10).toMillis());

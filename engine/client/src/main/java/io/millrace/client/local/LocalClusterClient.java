@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.core.job.JobId;
 import io.millrace.core.job.JobResult;
-import io.millrace.core.job.JobSettings;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.program.ClusterClient;
@@ -25,8 +25,7 @@ import java.util.function.Consumer;
 /** Runs each job on a {@link MiniCluster} of its own, with just the slots that the job needs. */
 public final class LocalClusterClient implements ClusterClient, AutoCloseable {
   /** Someone is watching a local job, and a fault there is seldom one that passes. */
-  public static final Map<String, String> DEFAULTS =
-      Map.of(JobSettings.RESTART_ATTEMPTS.key(), "3");
+  public static final Map<String, String> DEFAULTS = Map.of(RestartSettings.ATTEMPTS.key(), "3");
 
   private record Running(MiniCluster cluster, CompletableFuture<JobResult> stopped) {}
 

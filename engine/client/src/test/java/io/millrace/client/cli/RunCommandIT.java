@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import io.millrace.client.cli.Launch.Result;
-import io.millrace.core.job.JobSettings;
+import io.millrace.core.job.RestartSettings;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -229,7 +229,7 @@ class RunCommandIT {
             "run",
             "jobs.jar",
             "--verbose",
-            "-D" + JobSettings.RESTART_ATTEMPTS.key() + "=0",
+            "-D" + RestartSettings.ATTEMPTS.key() + "=0",
             "--",
             "function-throws");
     assertThat(result.err())

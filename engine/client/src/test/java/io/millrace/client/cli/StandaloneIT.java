@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.client.cli.Launch.Result;
-import io.millrace.core.job.JobSettings;
+import io.millrace.core.job.RestartSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -86,7 +86,7 @@ class StandaloneIT {
             jar,
             "--address",
             address,
-            "-D" + JobSettings.RESTART_ATTEMPTS.key() + "=0",
+            "-D" + RestartSettings.ATTEMPTS.key() + "=0",
             "--",
             "function-throws");
 

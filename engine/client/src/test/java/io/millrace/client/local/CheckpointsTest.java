@@ -7,6 +7,7 @@ import io.millrace.client.local.Restarts.Job;
 import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.JobSettings;
 import io.millrace.core.job.JobStatus;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.joblog.Entry;
 import io.millrace.core.joblog.JobLog;
 import io.millrace.core.storage.MemoryStorage;
@@ -245,7 +246,7 @@ class CheckpointsTest {
     assertThat(job.overview().status()).isEqualTo(JobStatus.RUNNING);
     job.cancel();
     assertThat(jobs.committed()).hasSize(100);
-    assertThat(jobs.set(JobSettings.RESTART_ATTEMPTS, 1).start(2, this::count).refusal())
+    assertThat(jobs.set(RestartSettings.ATTEMPTS, 1).start(2, this::count).refusal())
         .contains("storage cannot be used");
 
     storage.heal();

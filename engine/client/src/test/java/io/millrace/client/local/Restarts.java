@@ -11,6 +11,7 @@ import io.millrace.core.job.JobId;
 import io.millrace.core.job.JobResult;
 import io.millrace.core.job.JobSettings;
 import io.millrace.core.job.JobStatus;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.job.Setting;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.joblog.JobDirectory;
@@ -53,7 +54,7 @@ final class Restarts implements AfterEachCallback {
     this.directory = directory;
     set(CheckpointSettings.INTERVAL, "20ms")
         .set(JobSettings.WATERMARK_INTERVAL, "5ms")
-        .set(JobSettings.RESTART_INITIAL_BACKOFF, "1ms");
+        .set(RestartSettings.INITIAL_BACKOFF, "1ms");
   }
 
   static ConditionFactory soon() {

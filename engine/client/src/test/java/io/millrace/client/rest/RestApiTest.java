@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.core.job.JobId;
-import io.millrace.core.job.JobSettings;
 import io.millrace.core.job.JobStatus;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.jobmanager.entrypoint.SessionClusterOptions;
 import io.millrace.jobmanager.program.ProgramCall;
@@ -43,7 +43,7 @@ class RestApiTest {
               "programArgsList",
               JsonArray.of("fails"),
               "flinkConfiguration",
-              JsonObject.of(JobSettings.RESTART_ATTEMPTS.key(), 1))
+              JsonObject.of(RestartSettings.ATTEMPTS.key(), 1))
           .encode();
   private static final int LIMIT = 1 << 20;
 

@@ -6,6 +6,7 @@ import io.millrace.core.job.JobId;
 import io.millrace.core.job.JobResult;
 import io.millrace.core.job.JobSettings;
 import io.millrace.core.job.JobStatus;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.program.ClusterClient;
 import io.millrace.core.program.JobCount;
@@ -182,9 +183,9 @@ final class SessionCluster implements AutoCloseable {
     return Map.of(
         JobSettings.PARALLELISM.key(),
         "" + parallelism,
-        JobSettings.RESTART_ATTEMPTS.key(),
+        RestartSettings.ATTEMPTS.key(),
         "2",
-        JobSettings.RESTART_INITIAL_BACKOFF.key(),
+        RestartSettings.INITIAL_BACKOFF.key(),
         "1ms",
         JobSettings.CANCELLATION_TIMEOUT.key(),
         "2s");

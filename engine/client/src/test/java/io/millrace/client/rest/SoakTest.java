@@ -7,6 +7,7 @@ import com.acme.session.Unsteady;
 import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.JobId;
 import io.millrace.core.job.JobSettings;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.jobgraph.JobGraph;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -67,8 +68,8 @@ class SoakTest {
     Map<String, String> settings =
         Map.of(
             JobSettings.PARALLELISM.key(), "2",
-            JobSettings.RESTART_ATTEMPTS.key(), "" + Integer.MAX_VALUE,
-            JobSettings.RESTART_MAX_BACKOFF.key(), "100ms",
+            RestartSettings.ATTEMPTS.key(), "" + Integer.MAX_VALUE,
+            RestartSettings.MAX_BACKOFF.key(), "100ms",
             CheckpointSettings.DIRECTORY.key(), directory.resolve("checkpoints").toString(),
             CheckpointSettings.INTERVAL.key(), "1s");
     JobGraph job =

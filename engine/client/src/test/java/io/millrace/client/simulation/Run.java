@@ -7,6 +7,7 @@ import io.millrace.core.job.JobId;
 import io.millrace.core.job.JobResult;
 import io.millrace.core.job.JobSettings;
 import io.millrace.core.job.JobStatus;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.storage.MemoryStorage;
 import io.millrace.jobmanager.dispatcher.Dispatcher;
@@ -37,9 +38,9 @@ final class Run implements AutoCloseable {
           CheckpointSettings.DIRECTORY.key(), "memory:/checkpoints",
           CheckpointSettings.INTERVAL.key(), "30ms",
           CheckpointSettings.TIMEOUT.key(), "150ms",
-          JobSettings.RESTART_ATTEMPTS.key(), "10000",
-          JobSettings.RESTART_INITIAL_BACKOFF.key(), "5ms",
-          JobSettings.RESTART_MAX_BACKOFF.key(), "40ms",
+          RestartSettings.ATTEMPTS.key(), "10000",
+          RestartSettings.INITIAL_BACKOFF.key(), "5ms",
+          RestartSettings.MAX_BACKOFF.key(), "40ms",
           JobSettings.CANCELLATION_TIMEOUT.key(), "200ms");
 
   final Random random;

@@ -9,11 +9,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Every setting of a job. Where Flink has the same setting, the key is Flink's. */
 public final class JobSettings {
-  private static final String RESTART = "restart-strategy.exponential-delay.";
-
   public static final Setting<Integer> PARALLELISM =
       Setting.number(Pipeline.PARALLELISM, 1, 1, Parallelism.LIMIT);
 
@@ -26,21 +25,6 @@ public final class JobSettings {
   /** How often watermark generators are asked; 0 for never. */
   public static final Setting<Duration> WATERMARK_INTERVAL =
       Setting.duration("pipeline.auto-watermark-interval", Duration.ofMillis(200));
-
-  /** How often the job restarts, with no healthy period between, before it fails for good. */
-  public static final Setting<Integer> RESTART_ATTEMPTS =
-      Setting.number(RESTART + "attempts-before-reset-backoff", 10, 0, Integer.MAX_VALUE);
-
-  /** The first pause before a restart. Each further one is twice as long. */
-  public static final Setting<Duration> RESTART_INITIAL_BACKOFF =
-      Setting.duration(RESTART + "initial-backoff", Duration.ofMillis(100));
-
-  public static final Setting<Duration> RESTART_MAX_BACKOFF =
-      Setting.duration(RESTART + "max-backoff", Duration.ofSeconds(5));
-
-  /** After running this long without a failure, attempts and backoff start afresh. */
-  public static final Setting<Duration> RESTART_RESET_AFTER =
-      Setting.duration(RESTART + "reset-backoff-threshold", Duration.ofMinutes(10));
 
   /** How long a task may ignore cancellation before it is given up. */
   public static final Setting<Duration> CANCELLATION_TIMEOUT =
@@ -72,7 +56,7 @@ public final class JobSettings {
           "millrace or flink",
           text -> JobApi.valueOf(text.toUpperCase(Locale.ROOT)));
 
-  public static final List<Setting<?>> ALL =
+  private static final List<Setting<?>> GENERAL =
       List.of(
           API,
           PARALLELISM,
@@ -83,10 +67,6 @@ public final class JobSettings {
           STATE_BACKEND,
           ROCKSDB_MEMORY,
           WATERMARK_INTERVAL,
-          RESTART_ATTEMPTS,
-          RESTART_INITIAL_BACKOFF,
-          RESTART_MAX_BACKOFF,
-          RESTART_RESET_AFTER,
           CANCELLATION_TIMEOUT,
           CheckpointSettings.DIRECTORY,
           CheckpointSettings.INTERVAL,
@@ -96,6 +76,9 @@ public final class JobSettings {
           CheckpointSettings.SAVEPOINT,
           CheckpointSettings.IGNORE_UNCLAIMED,
           CheckpointSettings.FRESH_START);
+
+  public static final List<Setting<?>> ALL =
+      Stream.concat(GENERAL.stream(), RestartSettings.ALL.stream()).toList();
 
   private JobSettings() {}
 

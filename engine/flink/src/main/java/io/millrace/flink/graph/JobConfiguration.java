@@ -1,7 +1,5 @@
 package io.millrace.flink.graph;
 
-import static org.apache.flink.configuration.RestartStrategyOptions.RESTART_STRATEGY;
-
 import io.millrace.api.InvalidJobException;
 import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.JobSettings;
@@ -21,7 +19,6 @@ import java.util.stream.Stream;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.StateChangelogOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
@@ -57,7 +54,7 @@ public final class JobConfiguration {
   /** Those among the above that have none after all. */
   private static final Pattern EXCEPTIONS =
       Pattern.compile(
-          "pipeline\\.jobvertex-parallelism-overrides|state\\.backend\\.rocksdb\\.memory\\.(managed|fixed-per-slot)|restart-strategy\\.exponential-delay\\.(backoff-multiplier|jitter-factor)");
+          "pipeline\\.jobvertex-parallelism-overrides|state\\.backend\\.rocksdb\\.memory\\.(managed|fixed-per-slot)");
 
   private final Configuration given;
   private final Path temporary =
@@ -135,7 +132,7 @@ public final class JobConfiguration {
           settings);
       copy(CheckpointingOptions.MAX_RETAINED_CHECKPOINTS, CheckpointSettings.RETAINED, settings);
     }
-    mapRestarts(settings);
+    FlinkRestarts.translate(given, settings);
     JobSettings.ALL.forEach(setting -> setting.from(settings));
     return settings;
   }
@@ -173,60 +170,12 @@ public final class JobConfiguration {
     return backend;
   }
 
-  private void mapRestarts(Map<String, String> settings) {
-    // As in Flink: without checkpoints, a restart would repeat what the sinks have written.
-    String type =
-        given.getOptional(RESTART_STRATEGY).orElse(checkpoints() ? "exponential-delay" : "none");
-    switch (type.toLowerCase(Locale.ROOT).replace("-", "")) {
-      case "none", "off", "disable" -> put(JobSettings.RESTART_ATTEMPTS, 0, settings);
-      case "fixeddelay" ->
-          restartEvenly(
-              given.get(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS),
-              given.get(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY),
-              NEVER,
-              settings);
-      case "failurerate" ->
-          restartEvenly(
-              given.get(
-                  RestartStrategyOptions.RESTART_STRATEGY_FAILURE_RATE_MAX_FAILURES_PER_INTERVAL),
-              given.get(RestartStrategyOptions.RESTART_STRATEGY_FAILURE_RATE_DELAY),
-              given.get(RestartStrategyOptions.RESTART_STRATEGY_FAILURE_RATE_FAILURE_RATE_INTERVAL),
-              settings);
-      case "exponentialdelay" -> {
-        copy(
-            RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_INITIAL_BACKOFF,
-            JobSettings.RESTART_INITIAL_BACKOFF,
-            settings);
-        copy(
-            RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF,
-            JobSettings.RESTART_MAX_BACKOFF,
-            settings);
-        copy(
-            RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
-            JobSettings.RESTART_RESET_AFTER,
-            settings);
-      }
-      default ->
-          throw new InvalidJobException(
-              "There is no restart strategy '%s'. Set restart-strategy.type to none, fixed-delay, failure-rate or exponential-delay."
-                  .formatted(type));
-    }
-  }
-
-  private static void restartEvenly(
-      int attempts, Duration delay, Duration resetAfter, Map<String, String> settings) {
-    put(JobSettings.RESTART_ATTEMPTS, attempts, settings);
-    put(JobSettings.RESTART_INITIAL_BACKOFF, delay, settings);
-    put(JobSettings.RESTART_MAX_BACKOFF, delay, settings);
-    put(JobSettings.RESTART_RESET_AFTER, resetAfter, settings);
-  }
-
   /** An option also knows the keys that it had in earlier versions. */
   private void copy(ConfigOption<?> option, Setting<?> setting, Map<String, String> settings) {
     given.getOptional(option).ifPresent(value -> put(setting, value, settings));
   }
 
-  private static void put(Setting<?> setting, Object value, Map<String, String> settings) {
+  static void put(Setting<?> setting, Object value, Map<String, String> settings) {
     settings.put(
         setting.key(), value instanceof Duration duration ? text(duration) : value.toString());
   }
