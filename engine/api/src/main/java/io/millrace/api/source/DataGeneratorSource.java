@@ -79,6 +79,12 @@ public final class DataGeneratorSource<T>
   }
 
   @Override
+  public String describeInput() {
+    String range = "the numbers from " + first + (last == Long.MAX_VALUE ? " on" : " to " + last);
+    return first > last ? "empty" : range;
+  }
+
+  @Override
   public SplitEnumerator<Split, List<Split>> createEnumerator(
       SplitEnumeratorContext<Split> context, @Nullable List<Split> restored) {
     return new GeneratorEnumerator(

@@ -15,6 +15,15 @@ import org.jspecify.annotations.Nullable;
 public interface Source<T, S, E> extends Serializable {
   Boundedness getBoundedness();
 
+  /**
+   * Says what the source reads, if the program alone fixes that, such as "the numbers from 1 to 9".
+   * A job does not resume once this differs. It is stored and shown, so leave secrets out. For an
+   * input that can change by itself, implement {@link ResumableSource}.
+   */
+  default @Nullable String describeInput() {
+    return null;
+  }
+
   /** Creates the enumerator, from its last snapshot if {@code restored} is not null. */
   SplitEnumerator<S, E> createEnumerator(SplitEnumeratorContext<S> context, @Nullable E restored)
       throws Exception;

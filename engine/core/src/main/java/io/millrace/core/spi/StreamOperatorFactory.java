@@ -20,6 +20,14 @@ public interface StreamOperatorFactory extends Serializable {
   }
 
   /**
+   * Asked of sources, and of operators that no other reads, before each start of the job. It may
+   * wait, and changes nothing. An {@link io.millrace.api.InvalidJobException} refuses the start.
+   */
+  default StartCheck.Verdict checkStart(StartCheck check) throws Exception {
+    return StartCheck.Verdict.NO_OPINION;
+  }
+
+  /**
    * Says what each of {@code parallelism} subtasks restores, given what each earlier one stored.
    */
   default List<List<StateHandle>> redistribute(

@@ -6,10 +6,7 @@ import io.millrace.api.source.Source;
 import io.millrace.api.source.SplitEnumerator;
 import io.millrace.api.source.SplitEnumeratorContext;
 import io.millrace.core.operators.RecordLists;
-import io.millrace.core.serialization.ByteReader;
-import io.millrace.core.serialization.ByteWriter;
 import io.millrace.core.serialization.Bytes;
-import io.millrace.core.serialization.DerivedSerializer;
 import io.millrace.core.spi.OperatorCoordinator;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -42,7 +39,7 @@ final class SourceCoordinator<S, E> implements OperatorCoordinator, SplitEnumera
 
   @Override
   public void start(@Nullable Bytes restored) throws Exception {
-    E state = restored == null ? null : decodeState(restored);
+    E state = restored == null ? null : EnumeratorStates.<E>decode(restored, context.userCode());
     enumerator = source.createEnumerator(this, state);
     enumerator.start();
   }
@@ -78,16 +75,7 @@ final class SourceCoordinator<S, E> implements OperatorCoordinator, SplitEnumera
   @Override
   public Bytes snapshotState(long checkpointId) throws Exception {
     lastSnapshot = checkpointId;
-    ByteWriter out = new ByteWriter(256);
-    DerivedSerializer.forState(context.userCode())
-        .serialize(enumerator().snapshotState(checkpointId), out);
-    return out.toBytes();
-  }
-
-  @SuppressWarnings("unchecked") // Only snapshotState makes these bytes.
-  private E decodeState(Bytes state) {
-    return (E)
-        DerivedSerializer.forState(context.userCode()).deserialize(new ByteReader(state.array()));
+    return EnumeratorStates.encode(enumerator().snapshotState(checkpointId), context.userCode());
   }
 
   @Override

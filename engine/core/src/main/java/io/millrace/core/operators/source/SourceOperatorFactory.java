@@ -4,6 +4,7 @@ import io.millrace.api.source.Source;
 import io.millrace.api.time.WatermarkStrategy;
 import io.millrace.core.spi.OperatorContext;
 import io.millrace.core.spi.OperatorCoordinator;
+import io.millrace.core.spi.StartCheck;
 import io.millrace.core.spi.StateDeclaration;
 import io.millrace.core.spi.StreamOperator;
 import io.millrace.core.spi.StreamOperatorFactory;
@@ -33,5 +34,10 @@ public record SourceOperatorFactory<T, S, E>(
   @Override
   public List<StateDeclaration> declaredStates() {
     return List.of(new StateDeclaration("splits", StateDeclaration.Scope.SUBTASK, "splits"));
+  }
+
+  @Override
+  public StartCheck.Verdict checkStart(StartCheck check) throws Exception {
+    return InputCheck.of(source, check);
   }
 }

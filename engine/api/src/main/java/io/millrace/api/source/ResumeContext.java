@@ -1,0 +1,16 @@
+package io.millrace.api.source;
+
+import java.util.List;
+import java.util.Map;
+
+/** What a snapshot holds of a {@link ResumableSource}, beside its enumerator's state. */
+public interface ResumeContext<S> {
+  /** The job's settings, such as {@code s3.endpoint}. Those that were left unset are missing. */
+  Map<String, String> getConfiguration();
+
+  /** Whether all its readers had finished. They do not run again, so it can read nothing more. */
+  boolean hasFinished();
+
+  /** Takes the splits that its readers had. They start with none, so the state must hold these. */
+  List<S> takeSplits();
+}

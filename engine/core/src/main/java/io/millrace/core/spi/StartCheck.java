@@ -1,0 +1,64 @@
+package io.millrace.core.spi;
+
+import io.millrace.core.serialization.Bytes;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a source or a sink is told on the JobManager before its job starts. Nothing has been claimed
+ * or written yet, and an earlier copy of the job may still run.
+ *
+ * @param earlier null if the job starts from no snapshot, or that has nothing of the operator
+ */
+public record StartCheck(
+    Map<String, String> configuration, ClassLoader userCode, Run run, @Nullable Earlier earlier) {
+  /** How the start stands to the runs before it. */
+  public enum Run {
+    /** A new run, from the beginning or a savepoint, where none has been. */
+    FIRST,
+    /** A new run, which drops the checkpoints of the one before. */
+    REPLACING,
+    /** The same run goes on, or is found to have finished. */
+    SAME
+  }
+
+  /**
+   * The operator in the snapshot that the job starts from.
+   *
+   * @param finished whether all its subtasks had
+   * @param note what its {@link Verdict} held when the snapshot's job started; null if that is not
+   *     known, as for a savepoint that Flink wrote
+   * @param otherArguments whether that job is known to have had another class or other arguments
+   * @param state the pieces of all its subtasks
+   */
+  public record Earlier(
+      boolean finished,
+      @Nullable String note,
+      boolean otherArguments,
+      @Nullable Bytes coordinatorState,
+      RestoredState state) {}
+
+  /**
+   * An operator's answer.
+   *
+   * @param note is stored with the job's snapshots, so it must hold no secret
+   * @param difference a sentence, if the operator cannot go on from {@link Earlier}
+   * @param knowsInput whether a source would have noticed input that it has not read
+   * @param amendment replaces what is stored, if there is no difference
+   */
+  public record Verdict(
+      @Nullable String note,
+      @Nullable String difference,
+      boolean knowsInput,
+      @Nullable Amendment amendment) {
+    public static final Verdict NO_OPINION = new Verdict(null, null, false, null);
+  }
+
+  /** The coordinator's state to start from, and the names of the pieces that it has taken over. */
+  public record Amendment(Bytes coordinatorState, Set<String> absorbed) {}
+
+  public StartCheck withoutEarlier() {
+    return new StartCheck(configuration, userCode, run, null);
+  }
+}
