@@ -325,6 +325,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <environmentVariables>
+              <XDG_STATE_HOME>${project.build.directory}/user-state</XDG_STATE_HOME>
+            </environmentVariables>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 2m
@@ -339,6 +342,9 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <environmentVariables>
+              <XDG_STATE_HOME>${project.build.directory}/user-state</XDG_STATE_HOME>
+            </environmentVariables>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 10m

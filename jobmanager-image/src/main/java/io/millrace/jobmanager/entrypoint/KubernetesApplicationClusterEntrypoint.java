@@ -1,5 +1,7 @@
 package io.millrace.jobmanager.entrypoint;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.core.job.Failure;
 import io.millrace.core.job.JobSettings;
 import io.millrace.core.storage.Storages;
@@ -10,6 +12,7 @@ import io.millrace.jobmanager.recovery.Durability;
 import io.millrace.jobmanager.recovery.StoredJob;
 import io.millrace.jobmanager.resourcemanager.ClusterIdentity;
 import io.millrace.jobmanager.rest.RestEndpoint;
+import io.millrace.jobmanager.seal.Seal;
 import io.millrace.jobmanager.worker.ThreadWorker;
 import io.millrace.jobmanager.worker.Worker;
 import io.millrace.protocol.blob.BlobStore;
@@ -84,6 +87,8 @@ public final class KubernetesApplicationClusterEntrypoint implements AutoCloseab
             onBug.accept(new IllegalStateException(cause.message()));
           }
         };
+    // The operator draws a token for each deployment, and keeps it in the FlinkJob's Secret.
+    Seal seal = Seal.ofRandom(requireNonNull(options.token()));
     ClassLoader own = getClass().getClassLoader();
     jobManager =
         new ClusterEntrypoint(
@@ -93,7 +98,7 @@ public final class KubernetesApplicationClusterEntrypoint implements AutoCloseab
                 ThreadWorker::new,
                 blobs,
                 own,
-                new Durability(Storages::open, definition, null)),
+                new Durability(Storages::open, definition, null, seal)),
             listener);
     application =
         new Application(
@@ -109,7 +114,8 @@ public final class KubernetesApplicationClusterEntrypoint implements AutoCloseab
             .serve(blobs);
     RestEndpoint.readOnly(bus.router(), jobManager, definition);
     program =
-        DaemonThreads.named("millrace-main").newThread(new ProgramRunner(definition, application));
+        DaemonThreads.named("millrace-main")
+            .newThread(new ProgramRunner(definition, seal, application));
   }
 
   /**

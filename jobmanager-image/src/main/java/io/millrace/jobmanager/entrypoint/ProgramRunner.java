@@ -10,6 +10,7 @@ import io.millrace.core.program.ProgramException;
 import io.millrace.core.storage.Storages;
 import io.millrace.jobmanager.recovery.StoredJob;
 import io.millrace.jobmanager.recovery.Succession;
+import io.millrace.jobmanager.seal.Seal;
 import io.millrace.protocol.kubernetes.JobDefinition;
 import io.millrace.protocol.kubernetes.PodContract;
 import io.millrace.protocol.kubernetes.ToOperator;
@@ -23,15 +24,16 @@ import java.util.concurrent.Callable;
  * Plays the client's part: fetches a FlinkJob's jar and calls its {@code main}, unless an earlier
  * JobManager of the deployment has stored the job.
  */
-record ProgramRunner(JobDefinition definition, Application application) implements Runnable {
+record ProgramRunner(JobDefinition definition, Seal seal, Application application)
+    implements Runnable {
   private static final Duration STORAGE_PAUSE = Duration.ofSeconds(1);
 
   @Override
   public void run() {
     try {
-      Succession succession = new Succession(Storages::open, definition);
+      Succession succession = new Succession(Storages::open, definition, lastGoodSeal());
       Optional<StoredJob> stored =
-          patiently(() -> StoredJob.ofDeployment(Storages::open, definition, scratch()));
+          patiently(() -> StoredJob.ofDeployment(Storages::open, definition, seal, scratch()));
       if (stored.isPresent() && patiently(succession::hasStopped)) {
         application.halt(
             ToOperator.Halt.STOPPED,
@@ -67,6 +69,12 @@ record ProgramRunner(JobDefinition definition, Application application) implemen
     } catch (Throwable thrown) {
       application.failed(Failure.of("Running the program", thrown));
     }
+  }
+
+  /** Only a rollback is given that token, and only a rollback needs it. */
+  private Seal lastGoodSeal() {
+    String token = System.getenv(PodContract.LAST_GOOD_TOKEN);
+    return token == null ? seal : Seal.ofRandom(token);
   }
 
   /** Waits for storage that is down: the jar at its URI may no longer be the one that ran. */

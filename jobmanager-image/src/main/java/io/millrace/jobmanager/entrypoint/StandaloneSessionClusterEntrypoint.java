@@ -13,6 +13,7 @@ import io.millrace.jobmanager.recovery.StoredJob;
 import io.millrace.jobmanager.resourcemanager.ClusterIdentity;
 import io.millrace.jobmanager.rest.RestEndpoint;
 import io.millrace.jobmanager.rest.Uploads;
+import io.millrace.jobmanager.seal.ClusterKeys;
 import io.millrace.jobmanager.worker.ThreadWorker;
 import io.millrace.protocol.blob.BlobStore;
 import io.millrace.protocol.bus.BusOptions;
@@ -117,7 +118,11 @@ public final class StandaloneSessionClusterEntrypoint implements AutoCloseable {
     try {
       return location == null
           ? null
-          : new JobStore(Storages::open, location, options.storageSettings());
+          : new JobStore(
+              Storages::open,
+              location,
+              options.storageSettings(),
+              ClusterKeys.ofUser(options.token()));
     } catch (InvalidJobException e) {
       throw new IOException(e.getMessage(), e);
     }

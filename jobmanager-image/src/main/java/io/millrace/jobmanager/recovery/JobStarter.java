@@ -1,5 +1,7 @@
 package io.millrace.jobmanager.recovery;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.api.InvalidJobException;
 import io.millrace.core.hosting.JobApi;
 import io.millrace.core.job.CheckpointSettings;
@@ -7,7 +9,6 @@ import io.millrace.core.job.JobSettings;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.joblog.Entry;
 import io.millrace.core.joblog.FencedException;
-import io.millrace.core.joblog.JobDirectory;
 import io.millrace.core.joblog.JobLog;
 import io.millrace.core.joblog.Summary;
 import io.millrace.core.storage.Storage;
@@ -173,13 +174,8 @@ public final class JobStarter {
               savepoint,
               resumes ? "The job had finished with another jar or other arguments. " : "");
     }
-    // A rescale stores its JobGraph under the same deployment.
-    if (flinkJob != null
-        && summary
-            .currentDeployment()
-            .filter(stored -> stored.jobGraph().contains(job.id().hex()))
-            .isEmpty()) {
-      log.append(storeDeployment(storage, log.epoch()));
+    if (flinkJob != null) {
+      new StoredJob(job, jars).storeAsDeployment(storage, log, requireNonNull(durability.seal()));
     }
     if (!current.equals(recorded)) {
       log.append(current);
@@ -274,16 +270,6 @@ public final class JobStarter {
           : new InvalidJobException(
               e.getMessage() + " To start afresh, set spec.job.upgradeMode to stateless.", e);
     }
-  }
-
-  private Entry.Deployment storeDeployment(Storage storage, long epoch) throws IOException {
-    StoredJob stored = new StoredJob(job, jars);
-    String directory = JobDirectory.data(epoch) + "/job-" + job.id().hex();
-    List<String> paths = stored.writeJars(storage, directory);
-    String graph = directory + "/" + StoredJob.GRAPH;
-    storage.write(graph, out -> out.write(stored.graphBytes()));
-    return new Entry.Deployment(
-        paths.isEmpty() ? null : paths.get(0), graph); // A FlinkJob has one jar.
   }
 
   /** Its absolute location, which is the same however the path was written. */

@@ -1,5 +1,9 @@
 package io.millrace.jobmanager.recovery;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import io.millrace.api.InvalidJobException;
 import io.millrace.core.job.JobId;
 import io.millrace.core.joblog.FencedException;
@@ -7,11 +11,22 @@ import io.millrace.core.joblog.JobDirectory;
 import io.millrace.core.joblog.JobLog;
 import io.millrace.core.storage.Storage;
 import io.millrace.core.storage.Storages;
+import io.millrace.jobmanager.seal.ClusterKeys;
+import io.millrace.jobmanager.seal.Seal;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,32 +34,120 @@ import org.slf4j.LoggerFactory;
  * The unfinished jobs of a standalone JobManager, each under {@code jobs/ID}. A log beside them
  * says which JobManager came last, and only that one changes them. Every method waits for storage,
  * and any thread may call it.
+ *
+ * <p>A job's graph and jars are in a directory that is named for the epoch that wrote them. Files
+ * are never replaced, so a JobManager with other keys writes a new copy and then deletes the old.
  */
 public final class JobStore implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JobStore.class);
   private static final String JOBS = "jobs";
+  private static final Pattern IN_COPY = Pattern.compile(JOBS + "/[^/]+/([0-9]{1,18})/[^/]+");
+  private static final Pattern JAR = Pattern.compile(".*/[0-9]+\\.jar(\\.sealed)?");
 
   /** No job's directory has this name, so one location may serve for checkpoints too. */
   private static final String DIRECTORY = "_jobmanager";
 
   private final Storage storage;
-  private volatile long epoch;
+  private final String location;
+  private final ClusterKeys keys;
 
-  public JobStore(Storage.Opener opener, String location, Map<String, String> settings)
+  /** The directories of the jobs that are stored but could not be taken up. */
+  private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
+
+  private volatile long epoch;
+  private volatile @Nullable Seal seal;
+
+  public JobStore(
+      Storage.Opener opener, String location, Map<String, String> settings, ClusterKeys keys)
       throws IOException {
+    this.location = location;
+    this.keys = keys;
     storage = opener.open(Storages.below(location, DIRECTORY), settings);
   }
 
   /**
    * Supersedes every earlier JobManager, and reads its jobs, with copies of their jars in {@code
-   * scratch}. A damaged one is left where it is.
+   * scratch}. One that is damaged or needs another key is left where it is.
    */
   public List<StoredJob> takeOver(Path scratch) throws IOException, FencedException {
+    seal = keys.sealFor(storage, location);
     epoch = JobLog.claim(storage, 0).epoch();
-    return readAll(scratch);
+    Map<String, List<String>> filesOfJobs =
+        storage.list(JOBS).stream()
+            .collect(
+                groupingBy(path -> JOBS + "/" + path.split("/", -1)[1], TreeMap::new, toList()));
+    List<StoredJob> jobs = new ArrayList<>();
+    for (Map.Entry<String, List<String>> job : filesOfJobs.entrySet()) {
+      takeUp(job.getKey(), job.getValue(), scratch).ifPresent(jobs::add);
+    }
+    return jobs;
   }
 
-  /** The graph appears whole and last, so a job is either stored or not. */
+  private Optional<StoredJob> takeUp(String directory, List<String> files, Path scratch)
+      throws IOException {
+    String graph =
+        files.stream()
+            .filter(JobStore::isGraph)
+            .max(Comparator.comparingLong(JobStore::epochOf))
+            .orElse(null);
+    if (graph == null) {
+      return Optional.empty();
+    }
+    List<String> jars =
+        files.stream()
+            .filter(path -> epochOf(path) == epochOf(graph) && JAR.matcher(path).matches())
+            .toList();
+    StoredJob job;
+    try {
+      job = StoredJob.read(storage, graph, jars, seal(), scratch);
+    } catch (StoredJob.UnreadableException e) {
+      unreadable.add(directory);
+      LOG.error(
+          "A job is not taken up. {} The job and its checkpoints are kept. {} the job again, and delete {} there.",
+          e.getMessage(),
+          e.needsOtherKey
+              ? "Start the JobManager with the token or the key file (here %s) of the one that stored it. Or submit"
+                  .formatted(keys.keyFile())
+              : "Submit",
+          directory);
+      return Optional.empty();
+    }
+    long kept = epochOf(graph);
+    if (!hasTheseKeys(graph)) {
+      write(job);
+      kept = epoch;
+    }
+    for (String path : files) {
+      if ((isGraph(path) || JAR.matcher(path).matches()) && epochOf(path) < kept) {
+        storage.delete(path);
+      }
+    }
+    return Optional.of(job);
+  }
+
+  private boolean hasTheseKeys(String graph) throws IOException {
+    try (InputStream in = storage.read(graph, 0)) {
+      return seal().fitsExactly(in);
+    } catch (Seal.BrokenException notSealed) {
+      return false;
+    }
+  }
+
+  private static boolean isGraph(String path) {
+    return path.endsWith("/" + StoredJob.GRAPH) || path.endsWith("/" + StoredJob.READABLE_GRAPH);
+  }
+
+  /** It is 0 for the files of an earlier release, which are right in the job's directory. */
+  private static long epochOf(String path) {
+    Matcher copy = IN_COPY.matcher(path);
+    return copy.matches() ? Long.parseLong(copy.group(1)) : 0;
+  }
+
+  private Seal seal() {
+    return requireNonNull(seal, "takeOver comes first");
+  }
+
+  /** A job that is already stored stays as it is. */
   public void put(StoredJob job) throws IOException {
     if (isSuperseded()) {
       throw new InvalidJobException(
@@ -52,11 +155,19 @@ public final class JobStore implements AutoCloseable {
               .formatted(storage.location()));
     }
     String directory = JOBS + "/" + job.graph().id();
-    String graph = directory + "/" + StoredJob.GRAPH;
-    if (!storage.list(directory).contains(graph)) {
-      job.writeJars(storage, directory);
-      storage.createIfAbsent(graph, job.withAbsoluteLocations().graphBytes());
+    if (unreadable.contains(directory)) {
+      delete(directory);
     }
+    if (storage.list(directory).stream().noneMatch(JobStore::isGraph)) {
+      write(job.withAbsoluteLocations());
+    }
+  }
+
+  /** The graph appears whole and last, so a job is either stored or not. */
+  private void write(StoredJob job) throws IOException {
+    String copy = JOBS + "/" + job.graph().id() + "/" + epoch;
+    job.writeJars(storage, copy, seal());
+    storage.createIfAbsent(copy + "/" + StoredJob.GRAPH, job.sealedGraph(seal()));
   }
 
   private boolean isSuperseded() throws IOException {
@@ -101,30 +212,13 @@ public final class JobStore implements AutoCloseable {
   }
 
   private void delete(String directory) throws IOException {
-    storage.delete(directory + "/" + StoredJob.GRAPH);
-    for (String path : storage.list(directory)) {
+    List<String> files = new ArrayList<>(storage.list(directory));
+    // Graphs first, so that what an interruption leaves is no job.
+    files.sort(Comparator.comparing(path -> !isGraph(path)));
+    for (String path : files) {
       storage.delete(path);
     }
-  }
-
-  private List<StoredJob> readAll(Path scratch) throws IOException {
-    List<String> files = storage.list(JOBS);
-    List<StoredJob> jobs = new ArrayList<>();
-    for (String graph : files) {
-      if (graph.endsWith("/" + StoredJob.GRAPH)) {
-        String directory = graph.substring(0, graph.length() - StoredJob.GRAPH.length());
-        List<String> jars =
-            files.stream()
-                .filter(path -> path.startsWith(directory) && path.endsWith(".jar"))
-                .toList();
-        try {
-          jobs.add(StoredJob.read(storage, graph, jars, scratch));
-        } catch (InvalidJobException e) {
-          LOG.warn("A job is not taken up. {}", e.getMessage());
-        }
-      }
-    }
-    return jobs;
+    unreadable.remove(directory);
   }
 
   @Override

@@ -9,16 +9,18 @@ import io.millrace.core.joblog.JobDirectory;
 import io.millrace.core.joblog.JobLog;
 import io.millrace.core.joblog.Summary;
 import io.millrace.core.storage.Storage;
+import io.millrace.jobmanager.seal.Seal;
 import io.millrace.protocol.bus.Json;
 import io.millrace.protocol.kubernetes.JobDefinition;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * What a FlinkJob's deployment does in the job's directory before it runs its program. Every method
@@ -27,8 +29,11 @@ import org.jspecify.annotations.Nullable;
  * <p>The first successor of the last good deployment notes where that one left the log. A rollback
  * compares the log with the note, since a newer version may have committed output for any
  * checkpoint after it.
+ *
+ * @param lastGood opens the jar that the last good deployment stored
  */
-public record Succession(Storage.Opener opener, JobDefinition definition) {
+public record Succession(Storage.Opener opener, JobDefinition definition, Seal lastGood) {
+  private static final Logger LOG = LoggerFactory.getLogger(Succession.class);
   private static final String NOTES = "rollback";
 
   /** What comes of taking over. */
@@ -124,16 +129,16 @@ public record Succession(Storage.Opener opener, JobDefinition definition) {
     return true;
   }
 
-  private static @Nullable Path copyJar(Storage storage, Note note, Path scratch)
-      throws IOException {
+  private @Nullable Path copyJar(Storage storage, Note note, Path scratch) throws IOException {
     if (note.jar() == null) {
       return null;
     }
     Path copy = Files.createDirectories(scratch).resolve("last-good.jar");
-    try (InputStream in = storage.read(note.jar(), 0)) {
-      Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
+    try (OutputStream out = Files.newOutputStream(copy)) {
+      StoredJob.copy(storage, note.jar(), lastGood, out);
       return copy;
-    } catch (NoSuchFileException e) {
+    } catch (StoredJob.UnreadableException e) {
+      LOG.warn("{} The rollback fetches the jar from its jarURI.", e.getMessage());
       return null;
     }
   }

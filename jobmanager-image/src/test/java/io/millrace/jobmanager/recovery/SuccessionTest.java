@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.core.job.CheckpointSettings;
+import io.millrace.core.job.JobId;
+import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.joblog.Entry;
 import io.millrace.core.joblog.FencedException;
 import io.millrace.core.joblog.JobDirectory;
@@ -11,9 +13,11 @@ import io.millrace.core.joblog.JobLog;
 import io.millrace.core.joblog.Summary;
 import io.millrace.core.storage.Storage;
 import io.millrace.core.storage.Storages;
+import io.millrace.jobmanager.seal.Seal;
 import io.millrace.protocol.kubernetes.JobDefinition;
 import io.millrace.protocol.kubernetes.JobDefinition.Rollback;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SuccessionTest {
+  private static final Seal SEAL = Seal.ofRandom("the good deployment's token");
   private static final Entry.Start GOOD_RUN = new Entry.Start("good", null);
   private static final Entry.Checkpoint GOOD_CHECKPOINT =
       new Entry.Checkpoint(5, "data/1/chk-5/_metadata");
@@ -49,6 +54,16 @@ class SuccessionTest {
     assertThatThrownBy(() -> bad.append(new Entry.Checkpoint(6, "x")))
         .isInstanceOf(FencedException.class);
     assertThat(summary().latestCheckpoint()).contains(GOOD_CHECKPOINT);
+  }
+
+  @Test
+  void aRollbackOpensTheJarWithTheGoodDeploymentsToken() throws Exception {
+    Path jar = Files.writeString(directory.resolve("good.jar"), "the good jar");
+    new StoredJob(new JobGraph(JobId.random(), "orders", List.of(), Map.of()), List.of(jar))
+        .storeAsDeployment(storage, good, SEAL);
+    upgrade(2);
+
+    assertThat(((Succession.Proceed) rollBack()).jar()).hasContent("the good jar");
   }
 
   @Test
@@ -140,6 +155,7 @@ class SuccessionTest {
             null,
             List.of(),
             Map.of(CheckpointSettings.DIRECTORY.key(), directory.toString()),
-            new JobDefinition.Takeover(null, false, 1, rollback)));
+            new JobDefinition.Takeover(null, false, 1, rollback)),
+        SEAL);
   }
 }

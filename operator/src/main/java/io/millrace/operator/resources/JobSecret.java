@@ -29,8 +29,8 @@ public final class JobSecret {
 
   private JobSecret() {}
 
-  static String tokenKey(Release release) {
-    return release.number() + ".token";
+  static String tokenKey(long release) {
+    return release + ".token";
   }
 
   static String definitionKey(Release release) {
@@ -44,7 +44,7 @@ public final class JobSecret {
             .withType("Opaque");
     for (Release release : releases) {
       secret
-          .addToData(tokenKey(release), encode(release.token()))
+          .addToData(tokenKey(release.number()), encode(release.token()))
           .addToData(definitionKey(release), encode(Json.write(definition(job, release))))
           .addToData(release.number() + RELEASE, encode(MAPPER.valueToTree(release).toString()));
     }

@@ -21,6 +21,7 @@ import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.millrace.crds.FlinkJob;
 import io.millrace.crds.FlinkJobSpec;
 import io.millrace.crds.PodSettings;
+import io.millrace.protocol.kubernetes.JobDefinition;
 import io.millrace.protocol.kubernetes.PodContract;
 import java.util.ArrayList;
 import java.util.List;
@@ -216,15 +217,15 @@ final class PodTemplates {
   private List<EnvVar> environment(Role role, JvmSizes sizes) {
     List<EnvVar> variables = new ArrayList<>();
     variables.add(variable(JVM_OPTIONS, sizes.options()));
-    variables.add(
-        new EnvVarBuilder()
-            .withName(PodContract.TOKEN)
-            .withNewValueFrom()
-            .withNewSecretKeyRef(JobSecret.tokenKey(release), Names.shared(job), false)
-            .endValueFrom()
-            .build());
+    variables.add(token(PodContract.TOKEN, deployment, /* optional= */ false));
     if (role == Role.JOB_MANAGER) {
       variables.add(variable(PodContract.JOB_FILE, JOB_DIRECTORY + "/" + JOB_FILE));
+      JobDefinition.Takeover takeover = release.launch().takeover();
+      if (takeover.rollback() == JobDefinition.Rollback.WHOLE) {
+        // The Secret drops that release once this one has proved itself.
+        variables.add(
+            token(PodContract.LAST_GOOD_TOKEN, takeover.lastGood(), /* optional= */ true));
+      }
       return variables;
     }
     String url =
@@ -251,6 +252,15 @@ final class PodTemplates {
       }
     }
     main.getEnv().addAll(0, ours);
+  }
+
+  private EnvVar token(String name, long ofRelease, boolean optional) {
+    return new EnvVarBuilder()
+        .withName(name)
+        .withNewValueFrom()
+        .withNewSecretKeyRef(JobSecret.tokenKey(ofRelease), Names.shared(job), optional)
+        .endValueFrom()
+        .build();
   }
 
   private static EnvVar variable(String name, Object value) {

@@ -68,6 +68,20 @@ class JobResourcesTest {
   }
 
   @Test
+  void aRollbacksJobManagerGetsTheLastGoodToken() {
+    FlinkJob job = job("orders", JOB);
+    JobDefinition.Takeover back =
+        new JobDefinition.Takeover(null, false, 7, JobDefinition.Rollback.WHOLE);
+    Release rollback =
+        new Release(new Launch(9, 7, 3, 0, back), job.getSpec(), Fixtures.INSTALLATION, "t");
+
+    assertThat(Fixtures.YAML.asJson(new JobResources(job, rollback).all()))
+        .containsOnlyOnce("MILLRACE_LAST_GOOD_TOKEN")
+        .containsOnlyOnce("7.token");
+    assertThat(Fixtures.YAML.asJson(resources(JOB).all())).doesNotContain("LAST_GOOD");
+  }
+
+  @Test
   void onlyNamespacesThatAreLabelledForItMayScrape() {
     NetworkPolicy policy = (NetworkPolicy) resources(JOB).all().get(0);
 

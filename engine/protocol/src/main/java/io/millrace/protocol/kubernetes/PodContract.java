@@ -19,6 +19,9 @@ public final class PodContract {
   /** Both roles: the job's bearer token. */
   public static final String TOKEN = "MILLRACE_TOKEN";
 
+  /** JobManager of a rollback: the last good deployment's token, which opens its stored jar. */
+  public static final String LAST_GOOD_TOKEN = "MILLRACE_LAST_GOOD_TOKEN";
+
   /** JobManager: the path of a {@link JobDefinition} in JSON. */
   public static final String JOB_FILE = "MILLRACE_JOB_FILE";
 
