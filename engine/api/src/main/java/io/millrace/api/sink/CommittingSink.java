@@ -1,6 +1,7 @@
 package io.millrace.api.sink;
 
 import io.millrace.api.functions.RuntimeContext;
+import java.util.Optional;
 
 /**
  * A sink whose output appears exactly once. Its writers write out of sight and then prepare; what
@@ -14,6 +15,18 @@ public interface CommittingSink<T, C> extends Sink<T> {
   CommittingSinkWriter<T, C> createWriter(RuntimeContext context) throws Exception;
 
   Committer<C> createCommitter(RuntimeContext context) throws Exception;
+
+  /**
+   * Says why a run may not start from here: it would write again what an earlier run has committed.
+   * The job is then refused with these words. A job that resumes from its own checkpoint is not
+   * asked.
+   *
+   * <p>It is called on the JobManager, which ignores what it throws as the output may be out of its
+   * reach, and in subtask 0 before the writer is made. It must change nothing.
+   */
+  default Optional<String> objectionTo(SinkStart start) throws Exception {
+    return Optional.empty();
+  }
 
   /**
    * False if its settings make output appear at once, and it commits only what a snapshot from

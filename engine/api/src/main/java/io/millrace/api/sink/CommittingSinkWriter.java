@@ -8,6 +8,13 @@ public interface CommittingSinkWriter<T, C> extends SinkWriter<T> {
   Collection<C> prepareCommit() throws Exception;
 
   /**
+   * Says which snapshot the next records come after: first the restored one, if any, and then each
+   * that {@link #prepareCommit} was called for. Ids rise, also from a savepoint to the run that
+   * starts from it.
+   */
+  default void continueAfter(long snapshotId) {}
+
+  /**
    * Commits what this writer prepared, if it still holds what that takes, such as the connection of
    * a transaction. If it returns false, and after every restore, the {@link Committer} does.
    */

@@ -37,7 +37,8 @@ class LocalKillIT {
     assertThat(finish(ledger, 2).err()).hasLineCount(1).contains("already finished", "--fresh");
     ledger.assertEachLineOnce();
 
-    assertThat(finish(ledger, 2, "--fresh").err()).contains("Started from the beginning");
+    assertThat(finish(ledger, 2, "--fresh", "-Dfile-sink.append=true").err())
+        .contains("Started from the beginning");
     assertThat(ledger.lines()).hasSize(2 * ledger.records());
   }
 

@@ -36,6 +36,9 @@ public final class JobSettings {
   /** Whether a bucket's name goes in a request's path, and not in the host name. */
   public static final Setting<Boolean> S3_PATH_STYLE = Setting.flag("s3.path.style.access", false);
 
+  /** Whether a FileSink may write where an earlier run has, so that records may be there twice. */
+  public static final Setting<Boolean> FILE_SINK_APPEND = Setting.flag("file-sink.append", false);
+
   public static final String HASHMAP = "hashmap";
 
   /** Where keyed state is kept. */
@@ -64,6 +67,7 @@ public final class JobSettings {
           CHAINING,
           S3_ENDPOINT,
           S3_PATH_STYLE,
+          FILE_SINK_APPEND,
           STATE_BACKEND,
           ROCKSDB_MEMORY,
           WATERMARK_INTERVAL,

@@ -9,12 +9,14 @@ import io.millrace.api.internal.Operation;
 import io.millrace.api.internal.Transformation;
 import io.millrace.api.sink.CommittingSink;
 import io.millrace.api.sink.Sink;
+import io.millrace.api.sink.SinkStart;
 import io.millrace.api.time.WatermarkStrategy;
 import io.millrace.core.async.AsyncOperatorFactory;
 import io.millrace.core.jit.Specializer;
 import io.millrace.core.join.IntervalJoinFactory;
 import io.millrace.core.operators.source.SourceOperatorFactory;
 import io.millrace.core.spi.OperatorContext;
+import io.millrace.core.spi.OutputGuard;
 import io.millrace.core.spi.SinkOperatorFactory;
 import io.millrace.core.spi.StateDeclaration;
 import io.millrace.core.spi.StreamOperator;
@@ -24,6 +26,7 @@ import io.millrace.core.state.StateBackends;
 import io.millrace.core.windows.WindowOperatorFactory;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
+import java.util.Optional;
 
 /** Maps what the API asks for to the operators that do it. */
 public final class OperatorFactories {
@@ -87,10 +90,17 @@ public final class OperatorFactories {
     }
   }
 
-  private record ToSink(Sink<?> sink) implements SinkOperatorFactory {
+  private record ToSink(Sink<?> sink) implements SinkOperatorFactory, OutputGuard {
     @Override
     public StreamOperator create(OperatorContext context) throws Exception {
       return new SinkOperator(sink, context);
+    }
+
+    @Override
+    public Optional<String> objectionTo(SinkStart start, ClassLoader userCode) throws Exception {
+      return sink instanceof CommittingSink<?, ?> committing
+          ? committing.objectionTo(start)
+          : Optional.empty();
     }
 
     @Override

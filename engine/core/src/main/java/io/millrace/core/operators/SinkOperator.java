@@ -1,8 +1,11 @@
 package io.millrace.core.operators;
 
+import io.millrace.api.InvalidJobException;
+import io.millrace.api.functions.RuntimeContext;
 import io.millrace.api.sink.CommittingSink;
 import io.millrace.api.sink.CommittingSinkWriter;
 import io.millrace.api.sink.Sink;
+import io.millrace.api.sink.SinkStart;
 import io.millrace.core.jit.Specializer;
 import io.millrace.core.spi.AsyncSnapshot;
 import io.millrace.core.spi.Input;
@@ -10,6 +13,7 @@ import io.millrace.core.spi.OperatorContext;
 import io.millrace.core.spi.RestoredState;
 import io.millrace.core.spi.StreamOperator;
 import java.lang.invoke.MethodHandles;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Sink}'s writer. */
@@ -26,6 +30,11 @@ final class SinkOperator implements StreamOperator {
   /** Until the next checkpoint completes, another subtask may still be committing our leftovers. */
   private boolean restored;
 
+  private long restoredId = SinkStart.BEGINNING;
+
+  /** Whether the run has completed a checkpoint, and so may have committed output itself. */
+  private boolean resumes;
+
   @SuppressWarnings("unchecked") // The API tied the sink's type to the stream's.
   SinkOperator(Sink<?> sink, OperatorContext context) throws Exception {
     this.sink = (Sink<Object>) sink;
@@ -41,6 +50,9 @@ final class SinkOperator implements StreamOperator {
   @Override
   public void restore(RestoredState state) throws Exception {
     restored = true;
+    restoredId = state.checkpointId();
+    resumes =
+        context.runtime().getCheckpoints().filter(own -> state.isIn(own.location())).isPresent();
     if (commits != null) {
       commits.recover(state);
     }
@@ -48,7 +60,11 @@ final class SinkOperator implements StreamOperator {
 
   @Override
   public void open() throws Exception {
+    if (!resumes) {
+      refuseToRepeatOutput();
+    }
     input.writer = sink.createWriter(context.runtime());
+    continueAfter(restoredId);
     if (!restored) {
       discardLeftovers();
     }
@@ -61,6 +77,10 @@ final class SinkOperator implements StreamOperator {
 
   @Override
   public void finish() throws Exception {
+    if (context.runtime().getCheckpoints().isEmpty()) {
+      // This run has committed nothing yet, but one that began beside it may have.
+      refuseToRepeatOutput();
+    }
     input.writer.flush(true);
     finished = true;
   }
@@ -73,7 +93,10 @@ final class SinkOperator implements StreamOperator {
     if (commits == null) {
       return AsyncSnapshot.NONE;
     }
-    return commits.prepare(checkpointId, (CommittingSinkWriter<?, ?>) input.writer);
+    AsyncSnapshot pending =
+        commits.prepare(checkpointId, (CommittingSinkWriter<?, ?>) input.writer);
+    continueAfter(checkpointId);
+    return pending;
   }
 
   @Override
@@ -107,6 +130,29 @@ final class SinkOperator implements StreamOperator {
       if (commits != null) {
         commits.close();
       }
+    }
+  }
+
+  /** Nothing is committed without subtask 0, so that one asks for all. */
+  private void refuseToRepeatOutput() throws Exception {
+    RuntimeContext runtime = context.runtime();
+    if (sink instanceof CommittingSink<?, ?> committing && runtime.getIndexOfThisSubtask() == 0) {
+      Optional<String> objection =
+          committing.objectionTo(
+              new SinkStart(
+                  runtime.getJobName(),
+                  runtime.getOperatorId(),
+                  restoredId,
+                  runtime.getConfiguration()));
+      if (objection.isPresent()) {
+        throw new InvalidJobException(objection.get());
+      }
+    }
+  }
+
+  private void continueAfter(long snapshotId) {
+    if (input.writer instanceof CommittingSinkWriter<?, ?> committing) {
+      committing.continueAfter(snapshotId);
     }
   }
 

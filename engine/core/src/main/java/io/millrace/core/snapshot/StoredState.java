@@ -21,6 +21,11 @@ public record StoredState(
   }
 
   @Override
+  public boolean isIn(String location) {
+    return storage != null && storage.location().equals(location);
+  }
+
+  @Override
   public InputStream readPlain(StateFile file, long offset) throws IOException {
     return requireNonNull(storage).read(file.path(), offset);
   }

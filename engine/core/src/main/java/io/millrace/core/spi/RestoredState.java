@@ -9,6 +9,9 @@ import java.util.List;
 public interface RestoredState {
   long checkpointId();
 
+  /** Whether the snapshot lies in the job's directory at this location, as its checkpoints do. */
+  boolean isIn(String location);
+
   /** Whether the operator is restored only to commit, and will be closed without being opened. */
   boolean onlyCommits();
 

@@ -7,6 +7,7 @@ import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.serialization.Bytes;
 import io.millrace.flink.coordinator.HostedCoordinator;
 import io.millrace.flink.coordinator.Messages;
+import io.millrace.flink.operator.FileSinkFolder;
 import io.millrace.flink.operator.HostedOperatorFactory;
 import io.millrace.flink.task.JobDescription;
 import java.io.IOException;
@@ -59,7 +60,8 @@ final class OperatorTranslator {
               : null,
           splitsOf(node),
           chained && !graph.getExecutionConfig().isObjectReuseEnabled(),
-          factory.isLegacySource());
+          factory.isLegacySource(),
+          FileSinkFolder.of(factory));
     } catch (IOException | CompletionException | UncheckedIOException e) {
       throw new InvalidJobException(
           "The operator '%s' cannot be prepared: %s"

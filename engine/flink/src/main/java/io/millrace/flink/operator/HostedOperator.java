@@ -95,6 +95,7 @@ class HostedOperator implements StreamOperator {
 
   @Override
   public void open() throws Exception {
+    factory.refuseToRepeatOutput(context, checkpointId);
     guard.run(
         () -> {
           opened = true;

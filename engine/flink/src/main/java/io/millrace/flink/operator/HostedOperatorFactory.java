@@ -1,8 +1,13 @@
 package io.millrace.flink.operator;
 
+import io.millrace.api.InvalidJobException;
+import io.millrace.api.functions.RuntimeContext;
+import io.millrace.api.sink.SinkStart;
+import io.millrace.core.job.JobSettings;
 import io.millrace.core.serialization.Bytes;
 import io.millrace.core.spi.OperatorContext;
 import io.millrace.core.spi.OperatorCoordinator;
+import io.millrace.core.spi.OutputGuard;
 import io.millrace.core.spi.StateHandle;
 import io.millrace.core.spi.StreamOperator;
 import io.millrace.core.spi.StreamOperatorFactory;
@@ -11,10 +16,12 @@ import io.millrace.flink.s3.S3Access;
 import io.millrace.flink.state.Rescaling;
 import io.millrace.flink.task.HostedMailbox;
 import io.millrace.flink.task.JobDescription;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.graph.StreamConfig;
+import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param streamConfig has Flink's own factory, still serialized
  * @param splits those of the {@code InputFormat} that it reads, if any
  * @param copiesInput whether it is chained and object reuse is off
+ * @param folder where it writes, if it is the writer of a {@code FileSink}
  */
 public record HostedOperatorFactory(
     JobDescription job,
@@ -30,8 +38,9 @@ public record HostedOperatorFactory(
     HostedCoordinator.@Nullable Provider provider,
     @Nullable Bytes splits,
     boolean copiesInput,
-    boolean legacySource)
-    implements StreamOperatorFactory {
+    boolean legacySource,
+    @Nullable FileSinkFolder folder)
+    implements StreamOperatorFactory, OutputGuard {
 
   @Override
   public StreamOperator create(OperatorContext context) throws Exception {
@@ -43,6 +52,43 @@ public record HostedOperatorFactory(
         ? new HostedSource(this, context, new HostedOutput(this, context))
         : new HostedOperator(
             this, context, new HostedOutput(this, context), HostedMailbox.Guard.NONE);
+  }
+
+  /**
+   * The names of Flink's files do not say which snapshot they follow, only that a run wrote them.
+   */
+  @Override
+  public Optional<String> objectionTo(SinkStart start, ClassLoader userCode) throws IOException {
+    if (folder == null
+        || !start.isBeginning()
+        || JobSettings.FILE_SINK_APPEND.from(start.configuration())) {
+      return Optional.empty();
+    }
+    S3Access.register(userCode, job.s3());
+    try (TemporaryClassLoaderContext unused = TemporaryClassLoaderContext.of(userCode)) {
+      return folder.objection();
+    }
+  }
+
+  /**
+   * For output that the JobManager cannot see. Without checkpoints each subtask commits when it
+   * ends, so what this one finds may be its own run's.
+   */
+  void refuseToRepeatOutput(OperatorContext context, long restoredId) throws IOException {
+    RuntimeContext runtime = context.runtime();
+    if (job.checkpoints() && runtime.getIndexOfThisSubtask() == 0) {
+      Optional<String> objection =
+          objectionTo(
+              new SinkStart(
+                  runtime.getJobName(),
+                  runtime.getOperatorId(),
+                  restoredId,
+                  context.configuration()),
+              context.userCode());
+      if (objection.isPresent()) {
+        throw new InvalidJobException(objection.get());
+      }
+    }
   }
 
   @Override

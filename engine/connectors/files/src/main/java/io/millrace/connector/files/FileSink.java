@@ -9,17 +9,21 @@ import io.millrace.api.functions.RuntimeContext;
 import io.millrace.api.sink.Committer;
 import io.millrace.api.sink.CommittingSink;
 import io.millrace.api.sink.CommittingSinkWriter;
+import io.millrace.api.sink.SinkStart;
 import io.millrace.connector.formats.Csv;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * Writes records to files in a folder, on a file system or at {@code s3://bucket/path}, exactly
  * once. A file is out of sight until a checkpoint or the job's end commits it; its name then begins
- * with {@code part-}. No file that is there already is overwritten.
+ * with {@code part-}. No file that is there already is overwritten, and a run that would write the
+ * records of such files again is refused, unless the sink is {@link #appending}.
  *
  * <pre>{@code
  * counts.sinkTo(FileSink.lines("/data/counts"));
@@ -27,6 +31,7 @@ import java.util.stream.Stream;
  */
 public final class FileSink<T> implements CommittingSink<T, PendingFile> {
   private static final long serialVersionUID = 1L;
+  private static final String APPEND = "file-sink.append";
   private static final long DEFAULT_ROLL_BYTES = 128 << 20;
 
   /** Well below what S3's 10,000 parts hold. */
@@ -41,8 +46,10 @@ public final class FileSink<T> implements CommittingSink<T, PendingFile> {
 
   private final String root;
   private final Writing<T> writing;
+  private final boolean appends;
 
-  private FileSink(String root, Writing<T> writing) {
+  private FileSink(String root, Writing<T> writing, boolean appends) {
+    this.appends = appends;
     this.root = root;
     this.writing = writing;
   }
@@ -66,7 +73,16 @@ public final class FileSink<T> implements CommittingSink<T, PendingFile> {
     String root = Locations.parse(folder, "output");
     return new FileSink<>(
         root.endsWith("/") ? root : root + "/",
-        new Writing<T>(encoder, List.of(), "", DEFAULT_ROLL_BYTES, 0));
+        new Writing<T>(encoder, List.of(), "", DEFAULT_ROLL_BYTES, 0),
+        false);
+  }
+
+  /**
+   * Returns this sink set to add its files to those of earlier runs, even if it writes the same
+   * records again. The setting {@code file-sink.append} does that for every sink of a job.
+   */
+  public FileSink<T> appending() {
+    return new FileSink<>(root, writing, true);
   }
 
   /** Returns this sink with an end for its files' names, such as {@code .jsonl}. */
@@ -128,7 +144,32 @@ public final class FileSink<T> implements CommittingSink<T, PendingFile> {
   }
 
   private FileSink<T> with(List<FolderLevel<T>> folders, String suffix, long bytes, long millis) {
-    return new FileSink<>(root, new Writing<>(writing.encoder(), folders, suffix, bytes, millis));
+    return new FileSink<>(
+        root, new Writing<>(writing.encoder(), folders, suffix, bytes, millis), appends);
+  }
+
+  @Override
+  public Optional<String> objectionTo(SinkStart start) throws IOException {
+    if (appends || Boolean.parseBoolean(start.configuration().getOrDefault(APPEND, "").strip())) {
+      return Optional.empty();
+    }
+    OutputStore store = Locations.outputStore(root, start.configuration());
+    try {
+      return store
+          .findCommitted(root, PartNames.repeatedBy(start))
+          .map(file -> objection(start, file));
+    } finally {
+      store.close();
+    }
+  }
+
+  private String objection(SinkStart start, String file) {
+    String problem =
+        start.isBeginning()
+            ? "holds an earlier run's output, such as %s, and this run starts from the beginning, so records could be there twice. Move or delete that output"
+            : "holds output from after the snapshot that this run starts from, such as %s, so those records would be there twice. Start from the job's latest checkpoint or savepoint, move or delete the later output";
+    return "The output folder %s %s, or write to another folder. To add to what is there, set %s to true, or call appending() on the FileSink."
+        .formatted(Locations.shown(root), problem.formatted(file), APPEND);
   }
 
   @Override

@@ -61,6 +61,11 @@ final class FileSinkWriter<T> implements CommittingSinkWriter<T, PendingFile> {
   }
 
   @Override
+  public void continueAfter(long snapshotId) {
+    names.continueAfter(snapshotId);
+  }
+
+  @Override
   public void write(T element, long timestamp) throws Exception {
     byte[] line = writing.encoder().encode(element);
     Part part = last;

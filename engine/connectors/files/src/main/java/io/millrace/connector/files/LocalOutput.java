@@ -5,12 +5,19 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessMode;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -58,6 +65,40 @@ final class LocalOutput implements OutputStore {
   @Override
   public void abort(PendingFile file) throws IOException {
     Files.deleteIfExists(Locations.path(file.pending()));
+  }
+
+  @Override
+  public Optional<String> findCommitted(String root, Predicate<String> name) throws IOException {
+    Path top = Locations.path(root);
+    List<Path> found = new ArrayList<>();
+    Files.walkFileTree(
+        top,
+        Set.of(FileVisitOption.FOLLOW_LINKS),
+        Integer.MAX_VALUE,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+            return !folder.equals(top) && OutputStore.isHidden(String.valueOf(folder.getFileName()))
+                ? FileVisitResult.SKIP_SUBTREE
+                : FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (!name.test(String.valueOf(file.getFileName()))) {
+              return FileVisitResult.CONTINUE;
+            }
+            found.add(file);
+            return FileVisitResult.TERMINATE;
+          }
+
+          /** What is missing, barred or a loop of links, such as lost+found, shows no output. */
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException e) {
+            return FileVisitResult.CONTINUE;
+          }
+        });
+    return found.stream().findFirst().map(file -> top.relativize(file).toString());
   }
 
   @Override

@@ -3,16 +3,26 @@ package io.millrace.connector.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.api.functions.RuntimeContext;
+import io.millrace.api.sink.SinkStart;
 import java.util.HexFormat;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Names the files of one writer: {@code part-SUBTASK-SINK-EPOCH-ATTEMPT-RANDOM-NUMBER}. An upload
- * has nothing but its name to say whose leftover it is.
+ * Names the files of one writer: {@code part-SUBTASK-SINK-EPOCH-ATTEMPT-ORIGIN-NUMBER}. A file has
+ * nothing but its name to say whose leftover it is, and which start would write it again.
+ *
+ * <p>The origin is in hex: 16 random digits, 8 for the job's name and the operator, which outlast a
+ * run, and 8 or more for the snapshot that the file's records come after.
  */
 final class PartNames {
+  /** Files whose origin is only its random part count too. */
+  private static final Pattern ANY =
+      Pattern.compile(
+          "part-[0-9]+-[0-9a-f]{16}-[0-9]+-[0-9]+-[0-9a-f]{16}(?:([0-9a-f]{8})([0-9a-f]{8,15}))?-[0-9]+.*");
+
   private final RuntimeContext context;
   private final String prefix;
   private final String suffix;
@@ -20,6 +30,7 @@ final class PartNames {
   /** The subtask, epoch and attempt in a name of this sink in this run. */
   private final Pattern ours;
 
+  private long snapshotId = SinkStart.BEGINNING;
   private long count;
 
   PartNames(RuntimeContext context, String suffix) {
@@ -36,12 +47,28 @@ final class PartNames {
             sink,
             Long.toString(context.getEpoch()),
             Integer.toString(context.getAttemptNumber()),
-            hex(UUID.randomUUID()));
+            hex(UUID.randomUUID()) + owner(context.getJobName(), context.getOperatorId()));
     ours = Pattern.compile("part-([0-9]{1,9})-" + sink + "-([0-9]{1,18})-([0-9]{1,9})-.*");
   }
 
+  /** Tells the names of the files whose records a run from this start would write again. */
+  static Predicate<String> repeatedBy(SinkStart start) {
+    String owner = owner(start.jobName(), start.operatorId());
+    return file -> {
+      Matcher name = ANY.matcher(file);
+      return name.matches()
+          && (start.isBeginning()
+              || (owner.equals(name.group(1))
+                  && Long.parseLong(name.group(2), 16) >= start.snapshotId()));
+    };
+  }
+
+  void continueAfter(long snapshotId) {
+    this.snapshotId = snapshotId;
+  }
+
   String next() {
-    return prefix + "-" + count++ + suffix;
+    return prefix + "%08x-".formatted(snapshotId) + count++ + suffix;
   }
 
   /**
@@ -59,6 +86,10 @@ final class PartNames {
     return subtask % context.getNumberOfParallelSubtasks() == context.getIndexOfThisSubtask()
         && (epoch < context.getEpoch()
             || (epoch == context.getEpoch() && attempt < context.getAttemptNumber()));
+  }
+
+  private static String owner(String jobName, String operatorId) {
+    return hex(UUID.nameUUIDFromBytes((jobName + operatorId).getBytes(UTF_8))).substring(0, 8);
   }
 
   private static String hex(UUID id) {

@@ -5,6 +5,7 @@ import io.millrace.s3.client.Upload;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -82,6 +83,29 @@ final class S3Output implements OutputStore {
   @Override
   public void abort(PendingFile file) throws IOException {
     Upload.abort(buckets.of(file.location()), S3Buckets.keyOf(file.location()), file.pending());
+  }
+
+  @Override
+  public Optional<String> findCommitted(String root, Predicate<String> name) throws IOException {
+    Bucket bucket = buckets.of(root);
+    String prefix = S3Buckets.keyOf(root);
+    try {
+      return bucket.send(
+          "list",
+          prefix,
+          s3 ->
+              s3
+                  .listObjectsV2Paginator(it -> it.bucket(bucket.name()).prefix(prefix))
+                  .contents()
+                  .stream()
+                  .map(object -> object.key().substring(prefix.length()))
+                  .filter(path -> name.test(path.substring(path.lastIndexOf('/') + 1)))
+                  .filter(path -> !OutputStore.isHidden(path))
+                  .findFirst());
+    } catch (Bucket.Refusal e) {
+      e.throwIfNoBucket();
+      throw e;
+    }
   }
 
   @Override

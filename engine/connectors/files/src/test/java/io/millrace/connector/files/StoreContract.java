@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.millrace.api.sink.Committer;
 import io.millrace.api.sink.CommittingSinkWriter;
+import io.millrace.api.sink.SinkStart;
 import io.millrace.connector.formats.Csv;
 import java.time.Duration;
 import java.time.Instant;
@@ -89,6 +90,44 @@ abstract class StoreContract {
     assertThat(pendingFiles()).isEqualTo(others.size());
     commit(others);
     assertThat(visible()).hasSize(5);
+  }
+
+  @Test
+  void aStartFromTheBeginningObjectsToCommittedOutputAtAnyDepth() throws Exception {
+    FileSink<String> sink = FileSink.lines(folder());
+    SinkStart beginning = new SinkStart("Other", "other", SinkStart.BEGINNING, settings());
+    List<PendingFile> files = prepare(sink.withFoldersBy("v", it -> it), first(), List.of("a"));
+    assertThat(sink.objectionTo(beginning)).isEmpty();
+
+    commit(files);
+    assertThat(sink.objectionTo(beginning).orElseThrow())
+        .contains(folder(), "v=a/part-1-", "file-sink.append", "appending()");
+    assertThat(sink.appending().withSuffix(".txt").objectionTo(beginning)).isEmpty();
+    assertThat(FileSink.lines(folder() + "/v").objectionTo(beginning)).isEmpty();
+  }
+
+  @Test
+  void outputThatWasPutOutOfSightIsNoObjection() throws Exception {
+    commit(prepare(FileSink.lines(folder() + "/_old"), first(), List.of("a")));
+    SinkStart beginning = new SinkStart("Test", "sink", SinkStart.BEGINNING, settings());
+    assertThat(FileSink.lines(folder()).objectionTo(beginning)).isEmpty();
+    assertThat(FileSink.lines(folder() + "/_old").objectionTo(beginning)).isPresent();
+  }
+
+  @Test
+  void aStartFromASnapshotObjectsOnlyToWhatItsSinkWroteAfterThat() throws Exception {
+    FileSink<String> sink = FileSink.lines(folder());
+    CommittingSinkWriter<String, PendingFile> writer = sink.createWriter(first());
+    writer.continueAfter(26);
+    writer.write("a", 0);
+    commit(List.copyOf(writer.prepareCommit()));
+    writer.close();
+
+    assertThat(sink.objectionTo(new SinkStart("Test", "sink", 25, settings()))).isPresent();
+    assertThat(sink.objectionTo(new SinkStart("Test", "sink", 26, settings()))).isPresent();
+    assertThat(sink.objectionTo(new SinkStart("Test", "sink", 27, settings()))).isEmpty();
+    assertThat(sink.objectionTo(new SinkStart("Other", "sink", 26, settings()))).isEmpty();
+    assertThat(sink.objectionTo(new SinkStart("Test", "other", 26, settings()))).isEmpty();
   }
 
   @Test
