@@ -2,8 +2,12 @@ package io.millrace.connector.files;
 
 import static java.util.Comparator.comparing;
 
+import io.millrace.api.source.InputChangedException;
 import io.millrace.api.source.SplitEnumerator;
 import io.millrace.api.source.SplitEnumeratorContext;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -17,7 +21,7 @@ final class FileEnumerator implements SplitEnumerator<FileSplit, FileEnumerator.
   record State(List<FileSplit> unassigned, List<SeenFiles.Seen> seen) {}
 
   private final SplitEnumeratorContext<FileSplit> context;
-  private final boolean cuts;
+  private final FileVersions versions;
   private final SeenFiles seen;
   private final @Nullable Watcher watcher;
   private final Deque<FileSplit> unassigned = new ArrayDeque<>();
@@ -27,11 +31,11 @@ final class FileEnumerator implements SplitEnumerator<FileSplit, FileEnumerator.
   /** Without a watcher, the input ends with what {@code state} and {@link #add} give it. */
   FileEnumerator(
       SplitEnumeratorContext<FileSplit> context,
-      boolean cuts,
+      FileVersions versions,
       @Nullable Watcher watcher,
       @Nullable State state) {
     this.context = context;
-    this.cuts = cuts;
+    this.versions = versions;
     this.watcher = watcher;
     seen = new SeenFiles(state == null ? List.of() : state.seen);
     putInFront(state == null ? List.of() : state.unassigned);
@@ -45,14 +49,72 @@ final class FileEnumerator implements SplitEnumerator<FileSplit, FileEnumerator.
   }
 
   void add(Listing listing) {
-    seen.takeNew(listing, System.currentTimeMillis()).stream()
-        .sorted(comparing(InputFile::location))
-        .forEach(
-            file -> {
-              unassigned.add(FileSplit.allOf(file));
-              unassignedBytes += file.size();
-            });
+    seen.noteMissing(listing.files(), System.currentTimeMillis());
+    try {
+      for (InputFile file :
+          listing.files().stream().sorted(comparing(InputFile::location)).toList()) {
+        add(file, listing.isFinished().test(file));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     assign();
+  }
+
+  private void add(InputFile file, boolean finished) throws IOException {
+    SeenFiles.Seen before = seen.get(file);
+    try {
+      if (before == null) {
+        if (finished && !seen.followRename(file, versions)) {
+          queue(FileSplit.allOf(file));
+        }
+      } else if (looksAlike(before.file(), file)) {
+        seen.put(before.file());
+      } else {
+        addChanged(before, file, finished);
+      }
+    } catch (NoSuchFileException e) {
+      // It has gone since the listing, as the next one will show.
+    }
+  }
+
+  private static boolean looksAlike(InputFile taken, InputFile listed) {
+    return taken.size() == listed.size()
+        && taken.modified() == listed.modified()
+        && (listed.tag().isEmpty() || listed.tag().equals(taken.tag()));
+  }
+
+  private void addChanged(SeenFiles.Seen before, InputFile file, boolean finished)
+      throws IOException {
+    InputFile taken = before.file();
+    if (unassigned.remove(FileSplit.allOf(taken))) {
+      unassignedBytes -= taken.size();
+      seen.forget(taken);
+      add(file, finished);
+      return;
+    }
+    FileVersions.Change change = versions.compare(taken, file);
+    if (change == FileVersions.Change.GROWN) {
+      if (finished || versions.endsWithRecord(file)) {
+        queue(FileSplit.allOf(versions.tagged(file)).from(taken.size()));
+      }
+    } else if (!finished) {
+      return; // It may be halfway through being copied over itself.
+    } else if (before.isGone()) {
+      queue(FileSplit.allOf(file));
+    } else if (change == FileVersions.Change.NONE || change == FileVersions.Change.TOUCHED) {
+      seen.put(file.withTag(taken.tag()));
+    } else {
+      throw new InputChangedException(
+          "The input %s Put new records in new files. To go on, rename it if all of it is to be read, or else remove it."
+              .formatted(FileVersions.describe(change, file)));
+    }
+  }
+
+  private void queue(FileSplit split) {
+    seen.put(split.file());
+    unassigned.add(split);
+    unassignedBytes += split.length();
   }
 
   @Override
@@ -89,16 +151,34 @@ final class FileEnumerator implements SplitEnumerator<FileSplit, FileEnumerator.
   }
 
   private FileSplit cutNext() {
-    FileSplit next = unassigned.remove();
+    FileSplit next = takeNext();
     // Pieces shrink towards the end, so that the subtasks finish together.
     long share = unassignedBytes / (2L * context.currentParallelism());
     long length = Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, share));
-    if (cuts && next.length() > length && !next.file().location().endsWith(".gz")) {
+    if (versions.reading().layout().isSplittable()
+        && next.length() > length
+        && !next.file().location().endsWith(".gz")) {
       unassigned.addFirst(next.from(next.start() + length));
       next = next.upTo(next.start() + length);
     }
     unassignedBytes -= next.length();
     return next;
+  }
+
+  /** A file gets its tag only now, so that a start does not wait for all files to be sampled. */
+  private FileSplit takeNext() {
+    FileSplit next = unassigned.remove();
+    if (!next.file().tag().isEmpty() || !next.equals(FileSplit.allOf(next.file()))) {
+      return next;
+    }
+    try {
+      InputFile file = versions.store().take(next.file());
+      seen.put(file);
+      unassignedBytes += file.size() - next.length();
+      return FileSplit.allOf(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void putInFront(List<FileSplit> splits) {

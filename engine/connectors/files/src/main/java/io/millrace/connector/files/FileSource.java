@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.api.InvalidJobException;
 import io.millrace.api.format.Decoder;
 import io.millrace.api.source.Boundedness;
-import io.millrace.api.source.Source;
+import io.millrace.api.source.ResumableSource;
+import io.millrace.api.source.ResumeContext;
 import io.millrace.api.source.SourceReader;
 import io.millrace.api.source.SourceReaderContext;
 import io.millrace.api.source.SplitEnumerator;
@@ -14,6 +15,9 @@ import io.millrace.connector.formats.Csv;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * DataStream<String> lines = env.fromSource(FileSource.lines("/data/books"), "Books");
  * }</pre>
  */
-public final class FileSource<T> implements Source<T, FileSplit, FileEnumerator.State> {
+public final class FileSource<T> implements ResumableSource<T, FileSplit, FileEnumerator.State> {
   private static final long serialVersionUID = 1L;
   private static final int DEFAULT_MAX_RECORD_BYTES = 16 << 20;
   private static final int HIGHEST_MAX_RECORD_BYTES = 512 << 20;
@@ -101,17 +105,52 @@ public final class FileSource<T> implements Source<T, FileSplit, FileEnumerator.
   public SplitEnumerator<FileSplit, FileEnumerator.State> createEnumerator(
       SplitEnumeratorContext<FileSplit> context, FileEnumerator.@Nullable State restored)
       throws IOException {
-    boolean cuts = reading.layout().isSplittable();
     InputStore store = Locations.inputStore(input, context.getConfiguration());
+    FileVersions versions = new FileVersions(store, reading);
     if (watchInterval != null) {
-      return new FileEnumerator(context, cuts, new Watcher(store, input, watchInterval), restored);
+      return new FileEnumerator(
+          context, versions, new Watcher(store, input, watchInterval), restored);
     }
+    // Only a file system is asked again, and that needs no connection.
     try (store) {
-      FileEnumerator enumerator = new FileEnumerator(context, cuts, null, restored);
+      FileEnumerator enumerator = new FileEnumerator(context, versions, null, restored);
       if (restored == null) {
         enumerator.add(new Listing(store.list(input, false), file -> true));
       }
       return enumerator;
+    }
+  }
+
+  @Override
+  public void checkInput(Map<String, String> configuration) throws IOException {
+    try (InputStore store = Locations.inputStore(input, configuration)) {
+      store.list(input, watchInterval != null);
+    }
+  }
+
+  @Override
+  public FileEnumerator.State resume(FileEnumerator.State state, ResumeContext<FileSplit> context)
+      throws IOException {
+    List<FileSplit> unread = new ArrayList<>(context.takeSplits());
+    unread.addAll(state.unassigned());
+    FileResume.Mode mode =
+        context.hasFinished()
+            ? FileResume.Mode.HAS_FINISHED
+            : watchInterval == null ? FileResume.Mode.READS_ONCE : FileResume.Mode.WATCHES;
+    try (InputStore store = Locations.inputStore(input, context.getConfiguration())) {
+      // Files that have been read may have been cleared away.
+      boolean hasMatched =
+          state.seen().stream().map(SeenFiles.Seen::file).anyMatch(Glob.namedBy(input));
+      List<InputFile> listing =
+          mode == FileResume.Mode.HAS_FINISHED && store.isAbsent(input)
+              ? List.of()
+              : store.list(input, hasMatched || watchInterval != null);
+      return new FileResume(
+              input,
+              mode,
+              new FileVersions(store, reading),
+              new FileEnumerator.State(unread, state.seen()))
+          .fitTo(listing);
     }
   }
 

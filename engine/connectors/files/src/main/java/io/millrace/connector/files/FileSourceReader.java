@@ -84,9 +84,22 @@ final class FileSourceReader<T> implements SourceReader<T, FileSplit> {
   public List<FileSplit> snapshotState(long checkpointId) {
     List<FileSplit> left = new ArrayList<>(waiting);
     if (current != null) {
-      left.add(0, current.remaining());
+      left.add(0, withTagBefore(current.remaining()));
     }
     return left;
+  }
+
+  /** With it, a resume can go on in a file of which only the unread part has changed. */
+  private FileSplit withTagBefore(FileSplit split) {
+    if (split.end() == FileSplit.UNPACKED_END || split.file().tag().isEmpty()) {
+      return split;
+    }
+    try {
+      String tag = store.tagOf(split.file(), split.start());
+      return tag.isEmpty() ? split : new FileSplit(split.file(), split.start(), split.end(), tag);
+    } catch (IOException e) {
+      return split; // A file that was removed is still read to its end.
+    }
   }
 
   @Override

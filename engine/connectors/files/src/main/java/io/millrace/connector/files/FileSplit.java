@@ -1,12 +1,21 @@
 package io.millrace.connector.files;
 
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The records of a file that begin at a byte from {@code start} up to {@code end}, exclusive.
  * However a file is cut, each record is in exactly one split.
+ *
+ * @param before in a reader's snapshot, the tag of the file's bytes before {@code start}
  */
-record FileSplit(InputFile file, long start, long end) {
+record FileSplit(InputFile file, long start, long end, @Nullable String before) {
   /** The end of a split that a reader has found to be gzip. Its start counts unpacked bytes. */
   static final long UNPACKED_END = 1L << 62;
+
+  FileSplit(InputFile file, long start, long end) {
+    this(file, start, end, null);
+  }
 
   static FileSplit allOf(InputFile file) {
     return new FileSplit(file, 0, file.size());
@@ -22,5 +31,13 @@ record FileSplit(InputFile file, long start, long end) {
 
   FileSplit upTo(long offset) {
     return new FileSplit(file, start, offset);
+  }
+
+  /**
+   * Whether another version of the file is the same up to this split's start, and a line ends
+   * there.
+   */
+  boolean goesOnIn(InputFile other, FileVersions versions) throws IOException {
+    return before != null && start < file.size() && versions.startsWith(other, start, before);
   }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -42,6 +43,21 @@ final class Glob {
       }
     }
     return new Glob(parts);
+  }
+
+  /** Says which files an input would list, also of those that are no longer there. */
+  static Predicate<InputFile> namedBy(String input) {
+    String path = Locations.shown(Locations.normalized(input));
+    int rootLength = rootLength(path);
+    return file -> {
+      String name = Locations.shown(file.key());
+      return name.equals(path)
+          || name.startsWith(path.endsWith("/") ? path : path + "/")
+          || (rootLength >= 0
+              && name.regionMatches(0, path, 0, rootLength)
+              && of(path.substring(rootLength))
+                  .includes(List.of(name.substring(rootLength).split("/"))));
+    };
   }
 
   private static Part part(String text) {

@@ -3,7 +3,6 @@ package io.millrace.connector.files;
 import io.millrace.api.InvalidJobException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileVisitOption;
@@ -38,15 +37,49 @@ final class LocalInput implements InputStore {
   }
 
   @Override
+  public boolean isAbsent(String input) {
+    Path path = Locations.path(input);
+    int rootLength = Glob.rootLength(path.toString());
+    return Files.notExists(
+        rootLength < 0 ? path : Path.of(path.toString().substring(0, rootLength)));
+  }
+
+  @Override
   public InputStream read(InputFile file, long offset) throws IOException {
+    return new LocalStream(file, open(file).position(offset));
+  }
+
+  @Override
+  public InputFile take(InputFile listed) throws IOException {
+    Path path = Locations.path(listed.location());
+    try (FileChannel channel = FileChannel.open(path)) {
+      long modified = Files.getLastModifiedTime(path).toMillis();
+      long size = channel.size();
+      return size < listed.size()
+          ? listed
+          : new InputFile(listed.location(), size, modified, ContentTag.of(channel, size));
+    } catch (NoSuchFileException | AccessDeniedException e) {
+      return listed; // Its reader says what is wrong.
+    }
+  }
+
+  @Override
+  public String tagOf(InputFile file, long length) throws IOException {
+    try (FileChannel channel = FileChannel.open(Locations.path(file.location()))) {
+      String tag = ContentTag.of(channel, length);
+      return file.tag().isEmpty() || ContentTag.of(channel, file.size()).equals(file.tag())
+          ? tag
+          : "";
+    }
+  }
+
+  private static FileChannel open(InputFile file) {
     Path path = Locations.path(file.location());
-    FileChannel channel;
     try {
-      channel = FileChannel.open(path);
+      return FileChannel.open(path);
     } catch (IOException e) {
       throw LocalFaults.unreadable(path, e);
     }
-    return Channels.newInputStream(channel.position(offset));
   }
 
   @Override

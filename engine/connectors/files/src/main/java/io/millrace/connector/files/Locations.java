@@ -64,6 +64,13 @@ final class Locations {
     return Path.of(URI.create(fileUri));
   }
 
+  /** One spelling for {@code in/a} and {@code ./in/a}. */
+  static String normalized(String location) {
+    return location.startsWith(S3) || !location.contains("/.")
+        ? location
+        : path(location).normalize().toUri().toString();
+  }
+
   /** As a person would write it. */
   static String shown(String location) {
     return location.startsWith(S3) ? location : path(location).toString();

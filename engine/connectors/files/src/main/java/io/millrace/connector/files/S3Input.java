@@ -91,6 +91,16 @@ final class S3Input implements InputStore {
   }
 
   @Override
+  public InputFile take(InputFile listed) {
+    return listed;
+  }
+
+  @Override
+  public String tagOf(InputFile file, long length) {
+    return length == file.size() ? file.tag() : "";
+  }
+
+  @Override
   public boolean showsUnfinishedFiles() {
     return false;
   }

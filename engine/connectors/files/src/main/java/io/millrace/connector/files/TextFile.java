@@ -93,6 +93,17 @@ final class TextFile {
     }
   }
 
+  /** Whether a line ends right before this offset, or its line end begins there. */
+  boolean isAtLineEnd(long offset) throws IOException {
+    try (LineReader last = readerAt(encoding.wholeUnits(offset - 1))) {
+      if (!last.next() || last.isOversized()) {
+        return false;
+      }
+      int length = last.bytes().length;
+      return length == 0 || (length == encoding.width() && last.position() > offset);
+    }
+  }
+
   /** The file and the line at which the reader's current record begins. */
   String placeOf(LineReader lines) throws IOException {
     if (lines.origin() < countedBytes) {

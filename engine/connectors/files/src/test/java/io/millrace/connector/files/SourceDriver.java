@@ -7,6 +7,7 @@ import io.millrace.api.functions.RuntimeContext;
 import io.millrace.api.source.DeadLetter;
 import io.millrace.api.source.InputStatus;
 import io.millrace.api.source.ReaderOutput;
+import io.millrace.api.source.ResumeContext;
 import io.millrace.api.source.SourceOutput;
 import io.millrace.api.source.SourceReader;
 import io.millrace.api.source.SourceReaderContext;
@@ -28,13 +29,14 @@ final class SourceDriver<T>
   final List<T> records = new ArrayList<>();
   final List<DeadLetter> letters = new ArrayList<>();
   final List<FileSplit> assigned = new ArrayList<>();
-  private final FileSource<T> source;
+  private FileSource<T> source;
   private final Map<String, String> settings;
   private final Queue<Runnable> mail = new ConcurrentLinkedQueue<>();
   private SplitEnumerator<FileSplit, FileEnumerator.State> enumerator;
   private SourceReader<T, FileSplit> reader;
   private boolean keepsLetters;
   private boolean asking;
+  private boolean ended;
 
   SourceDriver(FileSource<T> source) throws Exception {
     this(source, Map.of());
@@ -77,6 +79,32 @@ final class SourceDriver<T>
     reader.addSplits(splits);
   }
 
+  /** Starts from a checkpoint as a new command would, whose program may name another input. */
+  void resume(FileSource<T> program, Checkpoint from) throws Exception {
+    close();
+    source = program;
+    start(program.resume(from.state(), from));
+  }
+
+  Checkpoint checkpoint() throws Exception {
+    return new Checkpoint(enumerator.snapshotState(1), reader.snapshotState(1), ended, settings);
+  }
+
+  record Checkpoint(
+      FileEnumerator.State state,
+      @Override List<FileSplit> takeSplits,
+      @Override boolean hasFinished,
+      @Override Map<String, String> getConfiguration)
+      implements ResumeContext<FileSplit> {}
+
+  /** Reads until it has at least this many records. */
+  SourceDriver<T> readAtLeast(int count) throws Exception {
+    while (records.size() < count) {
+      assertThat(poll()).isNotEqualTo(InputStatus.END_OF_INPUT);
+    }
+    return this;
+  }
+
   List<T> readAll() throws Exception {
     return readAll(Integer.MAX_VALUE);
   }
@@ -105,7 +133,9 @@ final class SourceDriver<T>
   }
 
   private InputStatus poll() throws Exception {
-    return reader.pollNext(this);
+    InputStatus status = reader.pollNext(this);
+    ended = status == InputStatus.END_OF_INPUT;
+    return status;
   }
 
   private void start(FileEnumerator.State state) throws Exception {
@@ -117,6 +147,7 @@ final class SourceDriver<T>
 
   @Override
   public void close() throws Exception {
+    mail.clear();
     enumerator.close();
     reader.close();
   }
