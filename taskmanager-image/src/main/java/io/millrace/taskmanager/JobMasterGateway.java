@@ -11,6 +11,7 @@ import io.millrace.protocol.task.TaskSnapshot;
 import io.millrace.protocol.task.ToJobManager;
 import io.millrace.taskmanager.metrics.TaskMetrics;
 import io.millrace.taskmanager.task.TaskListener;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,12 @@ final class JobMasterGateway implements TaskListener {
     link.send(
         new ToJobManager.OperatorProblem(
             attempt, operator, problem == null ? null : new Failure(problem, "", true).message()));
+  }
+
+  @Override
+  public void reportHeldOutput(OperatorId operator, Duration lifetime, long begun, long committed) {
+    link.send(
+        new ToJobManager.OutputHeld(attempt, operator, lifetime.toMillis(), begun, committed));
   }
 
   @Override

@@ -17,6 +17,7 @@ import io.millrace.protocol.link.EventLoop;
 import io.millrace.protocol.task.CheckpointBarrier;
 import io.millrace.protocol.task.CheckpointBarrier.Kind;
 import io.millrace.protocol.task.TaskSnapshot;
+import io.millrace.protocol.task.ToJobManager;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,6 +43,8 @@ public final class CheckpointCoordinator {
   private final CheckpointSchedule schedule;
   private final SavepointQueue savepoints;
   private final CheckpointHistory history;
+  private final OutputExpiry expiry;
+  private final FailureAllowance allowance;
   private final LogWatcher logWatcher = new LogWatcher();
 
   private final List<Runnable> awaitingSettlement = new ArrayList<>();
@@ -63,6 +66,9 @@ public final class CheckpointCoordinator {
     /** The point of no return: the subtasks have been told to commit and end. */
     void onConcluded(Conclusion conclusion);
 
+    /** The whole job must restart from its last checkpoint, or fail. */
+    void onMustGoBack(Failure cause);
+
     /** The job must stop, since it can commit nothing more. */
     void onLogLost(Failure failure, boolean fenced);
   }
@@ -81,6 +87,8 @@ public final class CheckpointCoordinator {
     schedule = new CheckpointSchedule(job.configuration(), loop.now());
     history = new CheckpointHistory(subtasks, loop::now);
     savepoints = new SavepointQueue(store, loop, schedule.timeout());
+    expiry = new OutputExpiry(loop, new ExpiryWatcher());
+    allowance = new FailureAllowance(job.configuration());
   }
 
   public void start(CoordinatorHooks coordinators, Listener listener) {
@@ -147,7 +155,17 @@ public final class CheckpointCoordinator {
 
   /** The subtask has ended, and has nothing left to commit. */
   public void onFinished(Participant subtask) {
+    expiry.forget(subtask);
     finishWith(subtask, subtasks.remainsOf(subtask));
+  }
+
+  public void onOutputHeld(Participant subtask, ToJobManager.OutputHeld held) {
+    if (!over) {
+      expiry.update(subtask, held);
+      if (schedule.limit(OutputExpiry.longestInterval(held), loop.now())) {
+        triggerIfDue();
+      }
+    }
   }
 
   public void acknowledge(Participant subtask, TaskSnapshot snapshot) {
@@ -167,6 +185,7 @@ public final class CheckpointCoordinator {
   /** These subtasks are being stopped. Nothing is triggered until new attempts of them run. */
   public void suspend(Collection<? extends Participant> stopped) {
     stopped.forEach(subtasks::stop);
+    stopped.forEach(expiry::forget);
     if (pending != null && pending.phase() == Phase.WRITING) {
       pending.interrupt();
     } else if (pending != null) {
@@ -197,6 +216,7 @@ public final class CheckpointCoordinator {
   private void takeNoMore() {
     over = true;
     timer.cancel();
+    expiry.close();
     savepoints.failAll("the job has ended.");
   }
 
@@ -218,7 +238,7 @@ public final class CheckpointCoordinator {
       return;
     }
     boolean isFinal = subtasks.allFinished();
-    SavepointRequest savepoint = isFinal ? null : savepoints.poll();
+    SavepointRequest savepoint = isFinal || schedule.isUrgent() ? null : savepoints.poll();
     long wait = store.hasLog() ? schedule.due(isFinal) - loop.now() : 0;
     if (savepoint != null) {
       String name = "savepoint-%.8s-%d-%d".formatted(job.id().hex(), epoch, lastId + 1);
@@ -274,7 +294,7 @@ public final class CheckpointCoordinator {
       // A write that hangs may yet succeed, so it cannot be given up.
       setTimer(schedule.timeout(), () -> logWatcher.onUnsettled(schedule.hung(checkpoint)));
     }
-    SnapshotMetadata metadata = checkpoint.seal(job.name(), subtasks.all());
+    SnapshotMetadata metadata = checkpoint.seal(job.name(), subtasks.all(), expiry.deadline());
     if (checkpoint.savepoint == null) {
       commit(checkpoint, metadata);
     } else {
@@ -285,6 +305,11 @@ public final class CheckpointCoordinator {
 
   private void saved(PendingCheckpoint checkpoint, SnapshotMetadata metadata) {
     String path = checkpoint.barrier.location();
+    if (loop.now() >= checkpoint.deadline()) {
+      fail(OutputExpiry.TOO_LATE);
+      return;
+    }
+    allowance.succeeded();
     reporter.saved(path);
     history.completed(path);
     if (!checkpoint.barrier.kind().stops()) {
@@ -303,6 +328,7 @@ public final class CheckpointCoordinator {
     store.commit(
         metadata,
         checkpoint.barrier.location(),
+        checkpoint.deadline(),
         logWatcher,
         logged -> complete(checkpoint, logged),
         this::fail);
@@ -312,6 +338,7 @@ public final class CheckpointCoordinator {
   private void complete(PendingCheckpoint checkpoint, @Nullable Snapshot logged) {
     if (logged != null) {
       latest = logged;
+      allowance.succeeded();
       history.completed(logged.path());
       reporter.completed(logged, loop.now());
       store.cleanUp(checkpoint.id());
@@ -348,6 +375,9 @@ public final class CheckpointCoordinator {
       reporter.failed(checkpoint.id(), reason);
     }
     abort(reason);
+    if (checkpoint.savepoint == null && !checkpoint.wasInterrupted()) {
+      allowance.failed(checkpoint.id(), reason).ifPresent(listener()::onMustGoBack);
+    }
   }
 
   private void abort(String reason) {
@@ -398,6 +428,22 @@ public final class CheckpointCoordinator {
 
   private Listener listener() {
     return requireNonNull(listener);
+  }
+
+  private final class ExpiryWatcher implements OutputExpiry.Listener {
+    /** A savepoint commits nothing, and must not cost the job a restart. */
+    @Override
+    public void onHalfTime() {
+      if (store.hasLog() && pending != null && pending.isSavepointThatCanGiveWay()) {
+        schedule.urge(loop.now());
+        abort("it took so long that it had to make way for a checkpoint, before output expires.");
+      }
+    }
+
+    @Override
+    public void onOverdue(OutputExpiry.Overdue output) {
+      listener().onMustGoBack(output.failure(store.hasLog()));
+    }
   }
 
   private final class LogWatcher implements SnapshotStore.LogListener {

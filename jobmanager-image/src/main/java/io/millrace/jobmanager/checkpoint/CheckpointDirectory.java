@@ -49,12 +49,14 @@ public final class CheckpointDirectory implements AutoCloseable {
     }
   }
 
-  /** Returns the entry that would make the checkpoint count. */
-  Entry.Checkpoint write(SnapshotMetadata metadata) throws IOException {
+  /** The entry that makes a checkpoint count, and the one that takes that back. */
+  record Offer(Entry.Checkpoint entry, Entry.Withdrawal withdrawal) {}
+
+  Offer write(SnapshotMetadata metadata) throws IOException {
     String path = Snapshots.directory(log.epoch(), metadata.id()) + "/" + Snapshots.METADATA;
     Snapshots.write(storage, path, metadata);
     retained.put(path, metadata.files());
-    return new Entry.Checkpoint(metadata.id(), path);
+    return new Offer(new Entry.Checkpoint(metadata.id(), path), log.summary().withdrawalOfNext());
   }
 
   void append(Entry entry) throws IOException, FencedException {

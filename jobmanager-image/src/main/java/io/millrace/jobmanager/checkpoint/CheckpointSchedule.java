@@ -9,9 +9,10 @@ final class CheckpointSchedule {
   /** Output waits for the final checkpoint, so one that failed is not left for a whole interval. */
   private static final long FINAL_RETRY_MILLIS = 1_000;
 
-  private final long interval;
-  private final long minPause;
   private final Duration timeout;
+  private long interval;
+  private long minPause;
+  private boolean urgent;
   private long due;
   private long finalDue;
 
@@ -41,6 +42,7 @@ final class CheckpointSchedule {
   }
 
   void triggered(long now, boolean isFinal) {
+    urgent = false;
     due = now + interval;
     if (isFinal) {
       finalDue = now + Math.min(interval, FINAL_RETRY_MILLIS);
@@ -51,7 +53,28 @@ final class CheckpointSchedule {
     due = Math.min(due, now);
   }
 
+  /** From now on checkpoints are at most so far apart. Says whether that changes anything. */
+  boolean limit(long longest, long now) {
+    if (interval <= longest && minPause <= longest) {
+      return false;
+    }
+    interval = Math.min(interval, longest);
+    minPause = 0; // A pause on top of a slow checkpoint would use up the time that is gained.
+    due = Math.min(due, now + longest);
+    return true;
+  }
+
+  /** The next checkpoint is due at once, and goes ahead of savepoints. */
+  void urge(long now) {
+    urgent = true;
+    hasten(now);
+  }
+
+  boolean isUrgent() {
+    return urgent;
+  }
+
   void ended(long now) {
-    due = Math.max(due, now + minPause);
+    due = urgent ? due : Math.max(due, now + minPause);
   }
 }

@@ -39,6 +39,7 @@ final class PendingCheckpoint {
   private Map<OperatorId, Bytes> coordinatorStates = Map.of();
   private Phase phase = Phase.COORDINATORS;
   private boolean interrupted;
+  private long deadline = Long.MAX_VALUE;
 
   /** The last snapshots of those that have {@code finished} stand for them from the start. */
   PendingCheckpoint(
@@ -89,9 +90,19 @@ final class PendingCheckpoint {
     return interrupted;
   }
 
+  boolean isSavepointThatCanGiveWay() {
+    return savepoint != null && !barrier.kind().stops() && phase != Phase.WRITING;
+  }
+
+  /** Once it is sealed, the time from which it is too late for the output that it holds. */
+  long deadline() {
+    return deadline;
+  }
+
   /** Ends the collecting. The subtasks come vertex by vertex, each in the order of its indexes. */
-  SnapshotMetadata seal(String jobName, List<? extends Participant> subtasks) {
+  SnapshotMetadata seal(String jobName, List<? extends Participant> subtasks, long deadline) {
     phase = Phase.WRITING;
+    this.deadline = deadline;
     List<OperatorSnapshot> operators = new ArrayList<>();
     for (int first = 0; first < subtasks.size(); ) {
       JobVertex vertex = subtasks.get(first).jobVertex();

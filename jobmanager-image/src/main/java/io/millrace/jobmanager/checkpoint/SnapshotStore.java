@@ -112,10 +112,12 @@ public final class SnapshotStore {
    *
    * @param filesAt where its state files are; they are copied from any place but the job's
    *     directory
+   * @param deadline in epoch milliseconds; it does not count unless it is in the log by then
    */
   void commit(
       SnapshotMetadata metadata,
       String filesAt,
+      long deadline,
       LogListener listener,
       Consumer<Snapshot> onLogged,
       Consumer<String> onFailure) {
@@ -130,10 +132,42 @@ public final class SnapshotStore {
           }
           return job.write(metadata);
         },
-        entry ->
-            append(
-                entry, listener, () -> onLogged.accept(Snapshots.of(location(), entry, metadata))),
+        offer -> {
+          Runnable giveUp = () -> onFailure.accept(OutputExpiry.TOO_LATE);
+          if (loop.now() >= deadline) {
+            giveUp.run();
+          } else {
+            offer(
+                offer,
+                deadline,
+                listener,
+                () -> onLogged.accept(Snapshots.of(location(), offer.entry(), metadata)),
+                giveUp);
+          }
+        },
         onFailure);
+  }
+
+  /** An entry that was offered may have got in, so only another entry can take it back. */
+  private void offer(
+      CheckpointDirectory.Offer offer,
+      long deadline,
+      LogListener listener,
+      Runnable onLogged,
+      Runnable onWithdrawn) {
+    Consumer<Runnable> unlessLate =
+        next -> {
+          if (loop.now() < deadline) {
+            next.run();
+          } else {
+            append(offer.withdrawal(), listener, onWithdrawn);
+          }
+        };
+    appendOnce(
+        offer.entry(),
+        listener,
+        () -> unlessLate.accept(onLogged),
+        () -> unlessLate.accept(() -> offer(offer, deadline, listener, onLogged, onWithdrawn)));
   }
 
   /** Records that the job has finished, or has stopped with a {@code savepoint}. */
@@ -147,6 +181,10 @@ public final class SnapshotStore {
   }
 
   private void append(Entry entry, LogListener listener, Runnable onLogged) {
+    appendOnce(entry, listener, onLogged, () -> append(entry, listener, onLogged));
+  }
+
+  private void appendOnce(Entry entry, LogListener listener, Runnable onLogged, Runnable retry) {
     if (closed) {
       return;
     }
@@ -166,7 +204,7 @@ public final class SnapshotStore {
                   listener.onUnsettled(
                       "The log in %s cannot be written (%s). Trying again."
                           .formatted(location(), Storages.describe(e)));
-                  loop.schedule(RETRY_PAUSE, () -> append(entry, listener, onLogged));
+                  loop.schedule(RETRY_PAUSE, retry);
                 });
           } catch (Throwable thrown) {
             Failure failure = Failure.of("Writing the job's log", thrown);

@@ -59,6 +59,8 @@ public final class TaskManagerConnection implements LinkListener<ToJobManager> {
           .ifPresent(job -> job.tasks().updateTaskState(from, change));
     } else if (message instanceof ToJobManager.OperatorProblem problem) {
       dispatcher.jobMaster(problem.attempt()).ifPresent(job -> job.reportProblem(from, problem));
+    } else if (message instanceof ToJobManager.OutputHeld held) {
+      dispatcher.jobMaster(held.attempt()).ifPresent(job -> job.tasks().holdOutput(from, held));
     } else if (message instanceof ToJobManager.OperatorEvent event) {
       dispatcher
           .jobMaster(event.attempt())

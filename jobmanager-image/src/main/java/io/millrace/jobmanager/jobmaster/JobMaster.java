@@ -246,6 +246,11 @@ public final class JobMaster
   }
 
   @Override
+  public void onMustGoBack(Failure cause) {
+    onFailure(cause, graph.vertices());
+  }
+
+  @Override
   public void onLogLost(Failure failure, boolean fenced) {
     if (fenced) {
       listener.onFenced(failure);

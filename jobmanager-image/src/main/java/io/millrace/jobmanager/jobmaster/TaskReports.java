@@ -82,11 +82,21 @@ public final class TaskReports {
     Execution execution = liveExecution(from, ack.attempt());
     if (execution != null) {
       counters.report(execution.vertex(), ack.counters());
-      if (job.state() instanceof JobState.Running
-          && execution.state() != ExecutionState.CANCELING) {
+      if (takesPart(execution)) {
         checkpoints.acknowledge(execution.vertex(), ack.snapshot());
       }
     }
+  }
+
+  public void holdOutput(TaskExecutorGateway from, ToJobManager.OutputHeld held) {
+    Execution execution = liveExecution(from, held.attempt());
+    if (execution != null && takesPart(execution)) {
+      checkpoints.onOutputHeld(execution.vertex(), held);
+    }
+  }
+
+  private boolean takesPart(Execution execution) {
+    return job.state() instanceof JobState.Running && execution.state() != ExecutionState.CANCELING;
   }
 
   public void declineCheckpoint(TaskExecutorGateway from, ToJobManager.DeclineCheckpoint decline) {

@@ -8,6 +8,7 @@ import io.millrace.protocol.task.TaskDeploymentDescriptor;
 import io.millrace.protocol.task.TaskSnapshot;
 import io.millrace.taskmanager.mailbox.TaskMailbox;
 import io.millrace.taskmanager.metrics.TaskMetrics;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** What the operators of one task share. */
@@ -29,6 +30,8 @@ public record TaskEnvironment(
 
     /** This alone may be called from any thread. Null takes back the operator's last problem. */
     void reportProblem(OperatorId operator, @Nullable String problem);
+
+    void reportHeldOutput(OperatorId operator, Duration lifetime, long begun, long committed);
 
     void print(String lines);
   }

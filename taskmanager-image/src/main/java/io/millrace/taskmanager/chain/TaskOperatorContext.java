@@ -12,6 +12,7 @@ import io.millrace.core.spi.Output;
 import io.millrace.core.spi.SubtaskInfo;
 import io.millrace.protocol.task.ExecutionAttemptId;
 import io.millrace.protocol.task.TaskDeploymentDescriptor.SharedStorage;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +77,11 @@ record TaskOperatorContext(
               .formatted(event.size(), OperatorCoordinator.MAX_EVENT_BYTES >> 20));
     }
     task.uplink().sendToCoordinator(operator.id(), event);
+  }
+
+  @Override
+  public void reportHeldOutput(Duration lifetime, long begun, long committed) {
+    task.uplink().reportHeldOutput(operator.id(), lifetime, begun, committed);
   }
 
   @Override

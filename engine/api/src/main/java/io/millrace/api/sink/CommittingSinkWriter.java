@@ -1,9 +1,20 @@
 package io.millrace.api.sink;
 
+import java.time.Duration;
 import java.util.Collection;
+import java.util.Optional;
 
 /** The writer of a {@link CommittingSink}. Closing it drops what it has not prepared. */
 public interface CommittingSinkWriter<T, C> extends SinkWriter<T> {
+  /**
+   * How long the store keeps output that is not committed, from the first {@link #write} after a
+   * {@link #prepareCommit}. The job commits within that time, or goes back to its last checkpoint.
+   * Empty if the output waits for ever. It is asked once.
+   */
+  default Optional<Duration> lifetime() {
+    return Optional.empty();
+  }
+
   /** Makes all that was written since the last call durable, still out of sight, and names it. */
   Collection<C> prepareCommit() throws Exception;
 

@@ -25,6 +25,11 @@ public final class CheckpointSettings {
   public static final Setting<Integer> RETAINED =
       Setting.number(CHECKPOINTING + "num-retained", 1, 1, 1_000);
 
+  /** How many checkpoints in a row may fail. One more restarts the job. */
+  public static final Setting<Integer> TOLERABLE_FAILURES =
+      Setting.number(
+          CHECKPOINTING + "tolerable-failed-checkpoints", Integer.MAX_VALUE, 0, Integer.MAX_VALUE);
+
   /** A snapshot to start from. It counts once: later checkpoints win over it. */
   public static final Setting<String> SAVEPOINT = text(RECOVERY + "path", "a savepoint's path");
 

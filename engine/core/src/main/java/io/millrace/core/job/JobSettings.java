@@ -77,6 +77,7 @@ public final class JobSettings {
           CheckpointSettings.TIMEOUT,
           CheckpointSettings.MIN_PAUSE,
           CheckpointSettings.RETAINED,
+          CheckpointSettings.TOLERABLE_FAILURES,
           CheckpointSettings.SAVEPOINT,
           CheckpointSettings.IGNORE_UNCLAIMED,
           CheckpointSettings.FRESH_START);

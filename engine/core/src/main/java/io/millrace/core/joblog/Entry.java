@@ -31,6 +31,15 @@ public sealed interface Entry {
   /** A complete checkpoint. Its id must be above {@link Summary#lastCheckpointId}. */
   record Checkpoint(long id, String metadata) implements Entry {}
 
+  /**
+   * The checkpoint that was offered last does not count, whether or not its entry got in. Nothing
+   * was committed for it.
+   *
+   * @param lastCheckpointId as it was before that one
+   * @param checkpoint the metadata of the one before it, if the run has one
+   */
+  record Withdrawal(long lastCheckpointId, @Nullable String checkpoint) implements Entry {}
+
   /** The job is not running, on purpose. */
   sealed interface Ending extends Entry {}
 

@@ -130,6 +130,9 @@ final class PageFormat {
     if (entry instanceof Entry.Checkpoint it) {
       return "checkpoint " + it.id() + " " + word(it.metadata());
     }
+    if (entry instanceof Entry.Withdrawal it) {
+      return "withdrawal " + it.lastCheckpointId() + " " + word(it.checkpoint());
+    }
     return entry instanceof Entry.Stopped it
         ? "stopped " + word(it.savepoint())
         : "finished " + word(((Entry.Finished) entry).fingerprint());
@@ -145,6 +148,7 @@ final class PageFormat {
           new Entry.Rollback(
               new Entry.Start(text(first), optional(line[from + 2])), optional(line[from + 3]));
       case "checkpoint" -> new Entry.Checkpoint(Long.parseLong(first), text(line[from + 2]));
+      case "withdrawal" -> new Entry.Withdrawal(Long.parseLong(first), optional(line[from + 2]));
       case "stopped" -> new Entry.Stopped(optional(first));
       case "finished" -> new Entry.Finished(text(first));
       default -> throw new IllegalArgumentException(line[from]);

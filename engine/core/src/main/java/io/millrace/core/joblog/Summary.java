@@ -50,6 +50,12 @@ public record Summary(
     return start.filter(it -> it.deploymentNumber() == deploymentNumber).isPresent();
   }
 
+  /** The entry that takes back the next checkpoint. */
+  public Entry.Withdrawal withdrawalOfNext() {
+    return new Entry.Withdrawal(
+        lastCheckpointId, latestCheckpoint().map(Entry.Checkpoint::metadata).orElse(null));
+  }
+
   public boolean hasFinished(String fingerprint) {
     return ending.equals(Optional.of(new Entry.Finished(fingerprint)));
   }
@@ -108,6 +114,10 @@ public record Summary(
           checkpoint.id(),
           Optional.empty());
     }
+    if (entry instanceof Entry.Withdrawal back) {
+      return new Summary(
+          epoch, deploymentNumber, deployment, start, upTo(back), back.lastCheckpointId(), ending);
+    }
     // A stop must not make a finished job run again.
     Optional<Entry.Ending> end =
         entry instanceof Entry.Stopped && finished.isPresent()
@@ -119,6 +129,15 @@ public record Summary(
 
   private <E extends Entry> Optional<Recorded<E>> recorded(E entry) {
     return Optional.of(new Recorded<>(entry, deploymentNumber));
+  }
+
+  /** The checkpoint that is withdrawn may have pushed the one before it off the list. */
+  private List<Entry.Checkpoint> upTo(Entry.Withdrawal back) {
+    return Stream.concat(
+            checkpoints.stream().filter(it -> it.id() < back.lastCheckpointId()),
+            Stream.ofNullable(back.checkpoint())
+                .map(metadata -> new Entry.Checkpoint(back.lastCheckpointId(), metadata)))
+        .toList();
   }
 
   private List<Entry.Checkpoint> retain(Entry.Checkpoint newest, int retained) {

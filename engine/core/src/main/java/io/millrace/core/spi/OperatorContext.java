@@ -3,6 +3,7 @@ package io.millrace.core.spi;
 import io.millrace.api.functions.RuntimeContext;
 import io.millrace.core.job.JobSettings;
 import io.millrace.core.serialization.Bytes;
+import java.time.Duration;
 import java.util.Map;
 
 /** What a task gives to one of its operators. */
@@ -20,6 +21,9 @@ public interface OperatorContext {
 
   /** Sends an event, in order, to the operator's coordinator. */
   void sendToCoordinator(Bytes event);
+
+  /** For {@link HeldOutput}. Where no JobManager runs, nothing watches for output that expires. */
+  default void reportHeldOutput(Duration lifetime, long begun, long committed) {}
 
   /** Prints whole lines, each ending in a line feed, where the job's user will look for them. */
   void print(String lines);

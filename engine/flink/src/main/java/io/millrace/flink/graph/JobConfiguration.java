@@ -131,6 +131,10 @@ public final class JobConfiguration {
           CheckpointSettings.MIN_PAUSE,
           settings);
       copy(CheckpointingOptions.MAX_RETAINED_CHECKPOINTS, CheckpointSettings.RETAINED, settings);
+      put(
+          CheckpointSettings.TOLERABLE_FAILURES,
+          given.get(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER),
+          settings);
     }
     FlinkRestarts.translate(given, settings);
     JobSettings.ALL.forEach(setting -> setting.from(settings));

@@ -17,6 +17,7 @@ import io.millrace.flink.state.Rescaling;
 import io.millrace.flink.task.HostedMailbox;
 import io.millrace.flink.task.JobDescription;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
@@ -48,7 +49,12 @@ public record HostedOperatorFactory(
     if (legacySource) {
       return LegacySource.create(this, context);
     }
-    return new StreamConfig(streamConfig).getNumberOfNetworkInputs() == 0
+    StreamConfig config = new StreamConfig(streamConfig);
+    Optional<Duration> lifetime = SinkLifetimes.of(config, context.userCode());
+    if (lifetime.isPresent()) {
+      return new ExpiringWriter(this, context, lifetime.get());
+    }
+    return config.getNumberOfNetworkInputs() == 0
         ? new HostedSource(this, context, new HostedOutput(this, context))
         : new HostedOperator(
             this, context, new HostedOutput(this, context), HostedMailbox.Guard.NONE);

@@ -44,6 +44,18 @@ public sealed interface ToJobManager {
   record OperatorProblem(ExecutionAttemptId attempt, OperatorId operator, @Nullable String problem)
       implements ToJobManager {}
 
+  /**
+   * A sink has begun or committed a batch of output that its store drops after {@code
+   * lifetimeMillis}. Both counts are of the whole attempt, and the oldest batch is committed first.
+   */
+  record OutputHeld(
+      ExecutionAttemptId attempt,
+      OperatorId operator,
+      long lifetimeMillis,
+      long begun,
+      long committed)
+      implements ToJobManager {}
+
   /** An event for a coordinator. It may come before the attempt is RUNNING. */
   record OperatorEvent(ExecutionAttemptId attempt, OperatorId operator, Bytes event)
       implements ToJobManager {}

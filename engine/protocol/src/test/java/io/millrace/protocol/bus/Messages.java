@@ -182,6 +182,7 @@ public final class Messages {
         new ToJobManager.OperatorEvent(ATTEMPT, OPERATOR, BYTES),
         new ToJobManager.OperatorProblem(ATTEMPT, OPERATOR, "No broker answers."),
         new ToJobManager.OperatorProblem(ATTEMPT, OPERATOR, null),
+        new ToJobManager.OutputHeld(ATTEMPT, OPERATOR, 900_000, 3, 1),
         new ToJobManager.AcknowledgeCheckpoint(ATTEMPT, SNAPSHOT),
         new ToJobManager.Printed(ATTEMPT, "größe \"😀\"\n", 4),
         new ToTaskManager.Registered(7, true),
