@@ -3,6 +3,7 @@ package io.millrace.s3;
 import io.millrace.core.job.JobSettings;
 import io.millrace.core.storage.ObjectStoreProvider;
 import io.millrace.core.storage.Storage;
+import io.millrace.s3.client.AccessKeys;
 import io.millrace.s3.client.Bucket;
 import java.util.Map;
 
@@ -14,7 +15,8 @@ public final class S3Provider implements ObjectStoreProvider {
         Bucket.connect(
             bucket,
             JobSettings.S3_ENDPOINT.from(configuration),
-            JobSettings.S3_PATH_STYLE.from(configuration)),
+            JobSettings.S3_PATH_STYLE.from(configuration),
+            AccessKeys.in(configuration)),
         prefix);
   }
 }

@@ -1,6 +1,7 @@
 package io.millrace.flink.s3;
 
 import io.millrace.core.job.JobSettings;
+import io.millrace.s3.client.AccessKeys;
 import io.millrace.s3.client.Bucket;
 import java.io.IOException;
 import java.io.Serializable;
@@ -24,11 +25,13 @@ public final class S3Access {
   private static final Map<Place, Bucket> BUCKETS = new ConcurrentHashMap<>();
 
   /** Where a job's buckets are. */
-  public record Server(@Nullable URI endpoint, boolean pathStyle) implements Serializable {
+  public record Server(@Nullable URI endpoint, boolean pathStyle, @Nullable AccessKeys keys)
+      implements Serializable {
     public static Server of(Map<String, String> settings) {
       return new Server(
           JobSettings.S3_ENDPOINT.from(settings).orElse(null),
-          JobSettings.S3_PATH_STYLE.from(settings));
+          JobSettings.S3_PATH_STYLE.from(settings),
+          AccessKeys.in(settings).orElse(null));
     }
   }
 
@@ -60,7 +63,8 @@ public final class S3Access {
       return Bucket.connect(
           place.bucket(),
           Optional.ofNullable(place.server().endpoint()),
-          place.server().pathStyle());
+          place.server().pathStyle(),
+          Optional.ofNullable(place.server().keys()));
     }
   }
 }

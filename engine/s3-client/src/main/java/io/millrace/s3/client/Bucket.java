@@ -65,8 +65,13 @@ public record Bucket(S3Client client, String name, String server) {
 
   /** It asks nothing of the server yet. */
   public static Bucket connect(String name, Optional<URI> endpoint, boolean pathStyle) {
+    return connect(name, endpoint, pathStyle, Optional.empty());
+  }
+
+  public static Bucket connect(
+      String name, Optional<URI> endpoint, boolean pathStyle, Optional<AccessKeys> keys) {
     return new Bucket(
-        Clients.create(endpoint, pathStyle), name, endpoint.map(URI::toString).orElse("AWS"));
+        Clients.create(endpoint, pathStyle, keys), name, endpoint.map(URI::toString).orElse("AWS"));
   }
 
   /** Reads an object from an offset on. With a tag, any other version is refused. */
@@ -136,7 +141,7 @@ public record Bucket(S3Client client, String name, String server) {
       case "NoSuchBucket" ->
           "there is no bucket %s at %s. Create it, or correct its name.".formatted(name, server);
       case "InvalidAccessKeyId", "SignatureDoesNotMatch", "InvalidToken", "ExpiredToken" ->
-          "%s refused the credentials (%s). Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or the profile or role."
+          "%s refused the credentials (%s). Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, the profile or role, or a Flink job's s3.access-key and s3.secret-key."
               .formatted(server, code);
       case "AccessDenied" ->
           "%s denied access. Give these credentials the right to get, put, delete and list there."

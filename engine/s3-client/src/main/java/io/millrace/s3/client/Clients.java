@@ -4,7 +4,10 @@ import io.millrace.api.InvalidJobException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkClientException;
@@ -14,19 +17,21 @@ import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
-/** Sets up the SDK's client. Credentials and the region come from the SDK's own chains. */
+/** Sets up the SDK's client. The region, and credentials unless given, come from its own chains. */
 final class Clients {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(30);
 
   private Clients() {}
 
-  static S3Client create(Optional<URI> endpoint, boolean pathStyle) {
+  static S3Client create(Optional<URI> endpoint, boolean pathStyle, Optional<AccessKeys> keys) {
     S3ClientBuilder client =
         S3Client.builder()
             .forcePathStyle(pathStyle)
             .region(region())
-            .credentialsProvider(DefaultCredentialsProvider.builder().build())
+            .credentialsProvider(
+                keys.map(Clients::given)
+                    .orElseGet(() -> DefaultCredentialsProvider.builder().build()))
             .httpClientBuilder(
                 UrlConnectionHttpClient.builder()
                     .connectionTimeout(CONNECT_TIMEOUT)
@@ -38,6 +43,10 @@ final class Clients {
             .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED);
     endpoint.ifPresent(client::endpointOverride);
     return client.build();
+  }
+
+  private static AwsCredentialsProvider given(AccessKeys keys) {
+    return StaticCredentialsProvider.create(AwsBasicCredentials.create(keys.id(), keys.secret()));
   }
 
   private static Region region() {
