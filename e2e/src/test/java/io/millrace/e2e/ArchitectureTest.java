@@ -8,6 +8,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.core.job.Protections;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -78,11 +79,11 @@ class ArchitectureTest {
                   "org.slf4j io.micrometer io.fabric8 io.javaoperatorsdk io.vertx com.fasterxml.jackson")));
 
   /**
-   * What else the operator takes from core: the status in the protocol's messages, a hash and
-   * durations.
+   * What else the operator takes from core: the status in the protocol's messages, a hash,
+   * durations, and the settings that are refused.
    */
   private static final Set<String> CORE_FOR_OPERATOR =
-      Set.of(JobStatus.class.getName(), Digests.class.getName(), Durations.class.getName());
+      Set.of(JobStatus.class.getName(), Digests.class.getName(), Durations.class.getName(), Protections.class.getName());
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()

@@ -4,6 +4,7 @@ import io.millrace.core.job.JobSettings;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.joblog.FencedException;
 import io.millrace.core.program.JobClassLoader;
+import io.millrace.core.text.Secrets;
 import io.millrace.jobmanager.checkpoint.CheckpointDirectory;
 import io.millrace.jobmanager.recovery.JobStarter;
 import io.millrace.jobmanager.recovery.JobStore;
@@ -36,6 +37,7 @@ final class JobFiles {
   JobFiles(JobGraph job, JobManagerServices services) {
     this.job = job;
     this.services = services;
+    Secrets.remember(job.configuration(), List.of());
   }
 
   void copyJars(List<Path> jars) throws IOException {

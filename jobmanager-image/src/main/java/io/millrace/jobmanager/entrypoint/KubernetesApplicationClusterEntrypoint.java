@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.core.job.Failure;
 import io.millrace.core.job.JobSettings;
 import io.millrace.core.storage.Storages;
+import io.millrace.core.text.Secrets;
 import io.millrace.jobmanager.dispatcher.ClusterListener;
 import io.millrace.jobmanager.dispatcher.JobManagerServices;
 import io.millrace.jobmanager.monitor.JobMeters;
@@ -133,6 +134,7 @@ public final class KubernetesApplicationClusterEntrypoint implements AutoCloseab
     BlockingQueue<Throwable> bugs = new LinkedBlockingQueue<>();
     try {
       JobDefinition definition = readDefinition(Path.of(required(PodContract.JOB_FILE)));
+      Secrets.remember(definition.configuration(), definition.args());
       String checkResult = System.getenv(PodContract.CHECK_RESULT);
       if (checkResult != null) {
         UpgradeCheck.run(definition, Path.of(checkResult));

@@ -81,7 +81,11 @@ public final class StandaloneSessionClusterEntrypoint implements AutoCloseable {
             DispatchPolicy.session(options.finishedJobsRemembered()));
     bus = new BusServer(vertx, link).accept(Peer.TASK_MANAGER, jobManager).serve(blobs);
     RestEndpoint.session(
-        bus.router(), jobManager, new Uploads(directory, options.uploadLimit()), programs);
+        bus.router(),
+        jobManager,
+        new Uploads(directory, options.uploadLimit()),
+        programs,
+        jobs != null);
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.millrace.jobmanager.rest;
 
 import io.millrace.core.program.ProgramException;
+import io.millrace.core.text.Secrets;
 import io.millrace.jobmanager.program.ProgramCall;
 import io.millrace.jobmanager.program.ProgramLauncher;
 import io.vertx.core.http.HttpHeaders;
@@ -107,6 +108,7 @@ final class JarRoutes {
   private CompletableFuture<JsonObject> run(RoutingContext request) {
     Jar jar = find(request);
     RunRequest run = RunRequest.parse(request.body().buffer(), request.queryParams());
+    Secrets.remember(run.settings(), run.args());
     ProgramCall call =
         new ProgramCall(
             jar.file().toString(),

@@ -6,10 +6,14 @@ import io.vertx.core.json.Json;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a request. One that is null counts as absent. */
 record JsonBody(JsonObject fields) {
+  private static final Pattern PLACE = Pattern.compile("(line: \\d+, column: \\d+)]$");
+
   /** An empty body has no fields. The {@code example} goes into the refusal of a wrong one. */
   static JsonBody parse(@Nullable Buffer body, String example) {
     if (body == null || body.toString().isBlank()) {
@@ -23,9 +27,11 @@ record JsonBody(JsonObject fields) {
       throw RestException.badRequest(
           "The body must be a JSON object, such as %s.".formatted(example));
     } catch (DecodeException e) {
+      // The parser's message quotes the word that it stumbled over, which may be a password.
+      Matcher place = PLACE.matcher(String.valueOf(e.getMessage()));
       throw RestException.badRequest(
-          "The body is not valid JSON (%.200s). Check its quotes and brackets."
-              .formatted(String.valueOf(e.getMessage()).lines().findFirst().orElse("")));
+          "The body is not valid JSON%s. Check its quotes and brackets."
+              .formatted(place.find() ? " (" + place.group(1) + ")" : ""));
     }
   }
 

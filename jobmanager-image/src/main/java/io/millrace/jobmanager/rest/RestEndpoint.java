@@ -39,14 +39,18 @@ public final class RestEndpoint {
 
   /** All routes. */
   public static void session(
-      Router router, DispatcherGateway dispatcher, Uploads uploads, ProgramLauncher programs) {
+      Router router,
+      DispatcherGateway dispatcher,
+      Uploads uploads,
+      ProgramLauncher programs,
+      boolean storesJobs) {
     Routes routes = new Routes(router);
     new ClusterRoutes(dispatcher, uploads.limit()).addTo(routes);
     JobRoutes jobs = new JobRoutes(dispatcher);
     jobs.addReading(routes);
     jobs.addCancelling(routes);
     new SavepointRoutes(dispatcher).addTo(routes);
-    Submissions submissions = new Submissions(dispatcher, uploads);
+    Submissions submissions = new Submissions(dispatcher, uploads, storesJobs);
     submissions.addTo(routes);
     new CoordinatorRoutes(dispatcher, uploads).addTo(routes);
     new JarRoutes(uploads, programs, submissions).addTo(routes);

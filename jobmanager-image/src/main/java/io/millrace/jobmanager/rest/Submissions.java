@@ -1,6 +1,7 @@
 package io.millrace.jobmanager.rest;
 
 import io.millrace.core.job.JobId;
+import io.millrace.core.job.Protections;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.jobmanager.dispatcher.DispatcherGateway;
 import io.millrace.protocol.bus.Json;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Takes JobGraphs with their jars. The user code in a graph stays bytes here. */
-record Submissions(DispatcherGateway dispatcher, Uploads uploads) {
+record Submissions(DispatcherGateway dispatcher, Uploads uploads, boolean storesJobs) {
   /** A graph is held in memory, unlike a jar. This is room for one operator of the largest size. */
   private static final long MAX_GRAPH_BYTES = 96 << 20;
 
@@ -45,6 +46,11 @@ record Submissions(DispatcherGateway dispatcher, Uploads uploads) {
 
   /** Completes when the JobManager has its own copy of the jars. */
   CompletableFuture<JobId> submit(JobGraph job, List<Path> jars) {
+    if (!storesJobs && Protections.highAvailability(job.configuration()).isPresent()) {
+      throw RestException.badRequest(
+          "The setting %s asks for high availability, and this JobManager keeps no jobs for its successor. Start it with --storage-dir, or remove the setting."
+              .formatted(Protections.HIGH_AVAILABILITY));
+    }
     return dispatcher
         .ask(jobs -> jobs.submitOnce(job, jars))
         .thenApply(

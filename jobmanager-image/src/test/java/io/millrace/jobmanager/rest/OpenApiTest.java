@@ -36,7 +36,7 @@ class OpenApiTest {
   @Test
   void theFileAndASessionClusterHaveTheSameRoutes() throws IOException {
     try (ProgramLauncher programs = new ProgramLauncher(directory, ProgramLauncher.TIMEOUT)) {
-      RestEndpoint.session(router, cluster.jobManager, new Uploads(directory, 1), programs);
+      RestEndpoint.session(router, cluster.jobManager, new Uploads(directory, 1), programs, false);
     }
     assertThat(served()).containsExactlyInAnyOrderElementsOf(described());
   }

@@ -21,6 +21,7 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRuleBuilder;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
+import io.millrace.core.job.Protections;
 import io.millrace.crds.FlinkJob;
 import io.millrace.crds.FlinkJobSpec;
 import io.millrace.protocol.kubernetes.PodContract;
@@ -71,6 +72,11 @@ public final class JobResources {
   public void validate() {
     FlinkJobSpec spec = release.spec();
     JobSecret.checkSize(spec);
+    Protections.refusalOfJob(spec.settings())
+        .ifPresent(
+            refusal -> {
+              throw new InvalidSpecException(refusal);
+            });
     PodSpec jobManager = pods.of(Role.JOB_MANAGER).getSpec();
     PodSpec taskManager = pods.of(Role.TASK_MANAGER).getSpec();
     SharedDirectory.check(

@@ -320,6 +320,12 @@ class JobResourcesTest {
             "podTemplate: {spec: {containers: [{name: flink-main-container, env: [{name: MILLRACE_TOKEN}]}]}}",
             "sets MILLRACE_TOKEN"),
         arguments(
+            "flinkConfiguration: {security.ssl.enabled: 'true'}",
+            "security.ssl.enabled asks for TLS"),
+        arguments(
+            "flinkVersion: v2_3, flinkConfiguration: {high-availability.type: kubernetes}",
+            "spec.checkpointing.directory"),
+        arguments(
             "flinkConfiguration: {a: " + "x".repeat(600_000) + "}", "over the limit of 120 KiB"));
   }
 

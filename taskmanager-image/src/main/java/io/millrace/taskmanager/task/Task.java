@@ -9,6 +9,7 @@ import io.millrace.core.jobgraph.JobVertex;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.serialization.Bytes;
 import io.millrace.core.serialization.RecordSerializer;
+import io.millrace.core.text.Secrets;
 import io.millrace.core.text.Text;
 import io.millrace.protocol.log.LogContext;
 import io.millrace.protocol.task.CheckpointBarrier;
@@ -161,6 +162,7 @@ public final class Task {
     thread.setName(Text.oneLine(toString()));
     metrics.begin(vertexName, mailbox);
     LogContext.enterTask(descriptor.attempt(), descriptor.job().name(), vertexName);
+    Secrets.remember(descriptor.job().configuration(), List.of());
     log(ExecutionState.INITIALIZING, null);
     ClassLoader userCode =
         job.classLoader(

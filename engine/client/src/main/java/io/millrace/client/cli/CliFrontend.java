@@ -2,6 +2,7 @@ package io.millrace.client.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.core.text.Secrets;
 import io.millrace.core.text.Spelling;
 import java.io.PrintWriter;
 import java.util.List;
@@ -56,6 +57,7 @@ public final class CliFrontend {
   static int execute(Terminal terminal, String... args) {
     // What follows is the job's, and no parser touches it.
     List<String> all = List.of(args);
+    Secrets.remember(Map.of(), all);
     int end = args.length > 0 && TAKE_A_JOB.contains(args[0]) ? all.indexOf(END_OF_OPTIONS) : -1;
     List<String> own = end < 0 ? all : all.subList(0, end);
     List<String> jobArgs = end < 0 ? null : all.subList(end + 1, all.size());

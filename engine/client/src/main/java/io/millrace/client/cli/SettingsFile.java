@@ -1,6 +1,7 @@
 package io.millrace.client.cli;
 
 import io.millrace.api.InvalidJobException;
+import io.millrace.core.job.Protections;
 import io.millrace.core.job.Setting;
 import io.millrace.core.job.SettingScope;
 import io.millrace.crds.InvalidFileException;
@@ -66,7 +67,7 @@ final class SettingsFile {
           && !nested.getValue().isEmpty()
           && depth < MAX_DEPTH) {
         addAll(key + ".", nested, depth + 1);
-      } else if (anyKey && value instanceof ScalarNode scalar) {
+      } else if ((anyKey || Protections.covers(key)) && value instanceof ScalarNode scalar) {
         settings.put(key, scalar.getValue());
       } else if (!isSection(key)) {
         add(key, name, value);

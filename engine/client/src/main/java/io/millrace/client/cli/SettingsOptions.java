@@ -1,6 +1,7 @@
 package io.millrace.client.cli;
 
 import io.millrace.api.InvalidJobException;
+import io.millrace.core.job.Protections;
 import io.millrace.core.job.Setting;
 import io.millrace.core.job.SettingScope;
 import io.millrace.core.text.Text;
@@ -58,12 +59,13 @@ final class SettingsOptions {
       SettingsFile.read(file, passedOn)
           .forEach(
               (key, value) -> {
-                if (passedOn || scope.reads(key)) {
+                if (passedOn || scope.reads(key) || Protections.covers(key)) {
                   settings.putIfAbsent(key, value);
                 } else {
                   unread.add(key);
                 }
               });
+      scope.checkProtections(settings);
       if (!unread.isEmpty()) {
         terminal.say(
             "%s: these have no effect on %s: %s."

@@ -1,6 +1,7 @@
 package io.millrace.client.cli;
 
 import io.millrace.core.program.SharedOutput;
+import io.millrace.core.text.Secrets;
 import io.millrace.core.text.Text;
 import io.millrace.protocol.link.DaemonThreads;
 import java.io.BufferedOutputStream;
@@ -9,6 +10,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -110,11 +113,13 @@ final class Terminal {
   }
 
   void say(String message) {
-    err.println("millrace: " + Text.oneLine(message));
+    err.println("millrace: " + Text.oneLine(Secrets.hide(message)));
   }
 
   void showStackTrace(Throwable thrown) {
-    thrown.printStackTrace(err);
+    StringWriter trace = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(trace));
+    err.print(Secrets.hide(trace.toString()));
   }
 
   /** A command whose results were lost did not succeed. */

@@ -2,10 +2,12 @@ package io.millrace.core.job;
 
 import io.millrace.api.InvalidJobException;
 import io.millrace.core.hosting.JobApi;
+import io.millrace.core.text.Secrets;
 import io.millrace.core.text.Spelling;
 import io.millrace.core.text.Text;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -68,14 +70,18 @@ public enum SettingScope {
   }
 
   /**
-   * Refuses an unknown key, a key of another scope, and a bad value. It never repeats the value of
-   * an unknown key, which may be a secret.
+   * Refuses a protection that is not given, an unknown key, a key of another scope, and a bad
+   * value. It repeats the value only of a known key, since any other may be a secret.
    */
   public void check(Map<String, String> configuration) {
+    checkProtections(configuration);
     if (passesOn(configuration)) {
       return;
     }
     for (String key : new TreeSet<>(configuration.keySet())) {
+      if (Protections.covers(key) || key.equals(Secrets.CARRIED)) {
+        continue;
+      }
       Setting<?> setting = lookUp(key);
       if (!reads(key)) {
         String places =
@@ -88,6 +94,20 @@ public enum SettingScope {
                 .formatted(key, reader, places));
       }
       setting.from(configuration);
+    }
+  }
+
+  /** Whoever reads them: a protection that a cluster's shared file asks for is asked of all. */
+  public void checkProtections(Map<String, String> configuration) {
+    Optional<String> refusal = Protections.refusal(configuration);
+    if (refusal.isPresent()) {
+      throw new InvalidJobException(refusal.get());
+    }
+    Optional<String> availability = Protections.highAvailability(configuration);
+    if (availability.isPresent() && !passesOn(configuration)) {
+      throw new InvalidJobException(
+          "The setting %s asks for Flink's high availability services, which Millrace does not have. Remove it. A job with a checkpoint directory outlives its JobManager as a FlinkJob, or if that has --storage-dir."
+              .formatted(availability.get()));
     }
   }
 }

@@ -3,6 +3,7 @@ package io.millrace.core.program;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.core.job.Failure;
+import io.millrace.core.text.Secrets;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
@@ -12,11 +13,11 @@ public final class ProgramException extends Exception {
   private static final long serialVersionUID = 1L;
 
   public ProgramException(String message) {
-    super(message);
+    this(message, null);
   }
 
   public ProgramException(String message, @Nullable Throwable cause) {
-    super(message, cause);
+    super(Secrets.hide(message), cause);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.millrace.core.streamgraph;
 import io.millrace.api.internal.ChainingStrategy;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.spi.StreamOperatorFactory;
+import io.millrace.core.text.Secrets;
 
 /** One operator. */
 public record StreamNode(
@@ -12,4 +13,9 @@ public record StreamNode(
     int maxParallelism,
     String slotSharingGroup,
     ChainingStrategy chaining,
-    StreamOperatorFactory factory) {}
+    StreamOperatorFactory factory) {
+  /** Flink's SQL may put a table's options into a name, which plans and snapshots then show. */
+  public StreamNode {
+    name = Secrets.hideByForm(name);
+  }
+}

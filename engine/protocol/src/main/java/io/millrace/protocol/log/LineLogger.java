@@ -1,5 +1,6 @@
 package io.millrace.protocol.log;
 
+import io.millrace.core.text.Secrets;
 import io.millrace.core.text.Text;
 import io.millrace.protocol.bus.Json;
 import java.io.PrintWriter;
@@ -35,7 +36,8 @@ final class LineLogger extends SimpleLogger {
       @Nullable String pattern,
       Object @Nullable [] arguments,
       @Nullable Throwable thrown) {
-    String message = String.valueOf(MessageFormatter.basicArrayFormat(pattern, arguments));
+    String message =
+        Secrets.hide(String.valueOf(MessageFormatter.basicArrayFormat(pattern, arguments)));
     if (json) {
       System.err.println(asJson(level, message, thrown));
     } else {
@@ -72,6 +74,6 @@ final class LineLogger extends SimpleLogger {
   private static String stackTraceOf(Throwable thrown) {
     StringWriter trace = new StringWriter();
     thrown.printStackTrace(new PrintWriter(trace));
-    return trace.toString();
+    return Secrets.hide(trace.toString());
   }
 }
