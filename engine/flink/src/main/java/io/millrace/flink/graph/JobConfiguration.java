@@ -3,9 +3,12 @@ package io.millrace.flink.graph;
 import io.millrace.api.InvalidJobException;
 import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.JobSettings;
+import io.millrace.core.job.Protections;
 import io.millrace.core.job.Setting;
 import io.millrace.core.job.SettingScope;
+import io.millrace.core.text.Secrets;
 import io.millrace.flink.s3.S3Access;
+import io.millrace.s3.client.AccessKeys;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -89,16 +92,22 @@ public final class JobConfiguration {
   /** The keys that nothing here reads, in order. */
   public List<String> withoutEffect() {
     return given.keySet().stream()
-        .filter(key -> !SettingScope.JOB.reads(key))
+        .filter(key -> !SettingScope.JOB.reads(key) && !key.equals(Protections.HIGH_AVAILABILITY))
+        .filter(key -> !AccessKeys.isSetting(key) || s3().keys() == null)
         .filter(key -> !WITH_EFFECT.matcher(key).matches() || EXCEPTIONS.matcher(key).matches())
         .sorted()
         .toList();
   }
 
   /**
-   * Only the engine's own keys, so that the dashboard and the logs see none of the job's secrets.
+   * Only the keys that the engine acts on. It refuses a protection that the engine does not give.
    */
   Map<String, String> forEngine() {
+    Map<String, String> all = given.toMap();
+    Optional<String> refusal = Protections.refusalOfJob(all);
+    if (refusal.isPresent()) {
+      throw new InvalidJobException(refusal.get());
+    }
     Map<String, String> settings = withS3Aliases();
     settings
         .keySet()
@@ -106,6 +115,10 @@ public final class JobConfiguration {
             key ->
                 !SettingScope.JOB.reads(key)
                     || (!checkpoints() && key.startsWith("execution.checkpointing.")));
+    settings.putAll(Secrets.remember(all, List.of()));
+    AccessKeys.in(all).ifPresent(keys -> settings.putAll(keys.asSettings()));
+    Protections.highAvailability(all)
+        .ifPresent(key -> settings.put(Protections.HIGH_AVAILABILITY, "on"));
     // The graph already shows these.
     settings.remove(JobSettings.CHAINING.key());
     settings.remove(JobSettings.PARALLELISM.key());
