@@ -138,7 +138,8 @@
                 <mainClass>io.millrace.jobmanager.entrypoint.KubernetesApplicationClusterEntrypoint</mainClass>
                 <!-- No records pass through here, so a quick start and a small footprint win. -->
                 <jvmFlags combine.children="append">
-                  <jvmFlag>-XX:+UseSerialGC</jvmFlag>
+                  <!-- Picks the serial collector, unless a person picks another. -->
+                  <jvmFlag>-XX:+NeverActAsServerClassMachine</jvmFlag>
                   <jvmFlag>-XX:TieredStopAtLevel=1</jvmFlag>
                 </jvmFlags>
               </container>

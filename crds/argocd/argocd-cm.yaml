@@ -9,7 +9,7 @@ data:
     end
     local underWay = {
       Deploying = true, WaitingForJob = true, Checking = true, Upgrading = true,
-      Rescaling = true, Suspending = true, Stopping = true
+      Rescaling = true, Suspending = true, Stopping = true, StartingWithoutState = true
     }
     local health = "Degraded"
     for _, condition in ipairs(status.conditions) do

@@ -135,8 +135,9 @@ spec:
                       jar's Main-Class.
                     type: string
                   initialSavepointPath:
-                    description: A savepoint to start from. It is used only for the
-                      job's first start.
+                    description: A savepoint to start from. It is used once. A job
+                      that has checkpoints takes a new one only under upgradeMode
+                      stateless.
                     maxLength: 1024
                     minLength: 1
                     type: string
@@ -171,8 +172,9 @@ spec:
                   upgradeMode:
                     description: savepoint stops the old version only with a savepoint;
                       last-state goes on from its latest checkpoint; stateless drops
-                      its state. By default a savepoint is tried, and the latest checkpoint
-                      taken if that fails.
+                      its state when the program or restartNonce changes. By default
+                      a savepoint is tried, and the latest checkpoint taken if that
+                      fails.
                     enum:
                     - last-state
                     - savepoint

@@ -18,7 +18,8 @@ spec:
   validations:
     # A Scale has no labels, only its Deployment's name.
     - expression: >-
-        request.kind.kind == 'Scale' ? request.name.endsWith('-taskmanager') :
+        request.kind.kind == 'Scale' ? request.name.endsWith('-taskmanager') ||
+        (request.name.endsWith('-jobmanager') && object.spec.replicas == 1) :
         request.resource.resource == 'flinkjobs' || [object, oldObject].all(each, each == null ||
         each.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') == 'millrace-operator')
       message: The operator may write only what it has made.

@@ -42,7 +42,7 @@ public record JobSpec(
         @SpecReplicas
         @Nullable Integer parallelism,
     @JsonPropertyDescription(
-            "A savepoint to start from. It is used only for the job's first start.")
+            "A savepoint to start from. It is used once. A job that has checkpoints takes a new one only under upgradeMode stateless.")
         @Size(min = 1, max = 1024)
         @ValidationRule(value = Rules.LOCATION, message = Rules.LOCATION_ADVICE)
         @Nullable String initialSavepointPath,
@@ -53,7 +53,7 @@ public record JobSpec(
             "running, which is the default, or suspended: the job stops with its state kept, and has no pods.")
         @Nullable DesiredState state,
     @JsonPropertyDescription(
-            "savepoint stops the old version only with a savepoint; last-state goes on from its latest checkpoint; stateless drops its state. By default a savepoint is tried, and the latest checkpoint taken if that fails.")
+            "savepoint stops the old version only with a savepoint; last-state goes on from its latest checkpoint; stateless drops its state when the program or restartNonce changes. By default a savepoint is tried, and the latest checkpoint taken if that fails.")
         @Nullable UpgradeMode upgradeMode,
     @JsonPropertyDescription("Change this number to take a savepoint. The status lists it.")
         @Nullable Long savepointTriggerNonce) {

@@ -69,7 +69,7 @@ final class ClusterActions {
     }
   }
 
-  /** Takes any step but {@link Step.Tell}. */
+  /** Takes any step but {@link Step.Tell} and {@link Step.Amend}. */
   Optional<Verdict> take(Step step, FlinkJob job, Observed seen) {
     if (step instanceof Step.CreateMissing missing) {
       Set<String> present =
@@ -95,8 +95,8 @@ final class ClusterActions {
     } else if (step instanceof Step.Scale scale) {
       return attempt(
           "scale",
-          scale.taskManagers(),
-          () -> client.apps().deployments().resource(scale.taskManagers()).scale(scale.replicas()));
+          scale.deployment(),
+          () -> client.apps().deployments().resource(scale.deployment()).scale(scale.replicas()));
     } else if (step instanceof Step.MarkSpare mark) {
       String patch =
           "{\"metadata\":{\"annotations\":{\"%s\":%s}}}"

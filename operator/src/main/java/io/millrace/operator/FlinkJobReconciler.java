@@ -20,7 +20,6 @@ import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.millrace.crds.Deployed;
 import io.millrace.crds.FlinkJob;
 import io.millrace.crds.FlinkJobStatus;
-import io.millrace.crds.JobState;
 import io.millrace.operator.decision.Announcements;
 import io.millrace.operator.decision.Contact;
 import io.millrace.operator.decision.Course;
@@ -109,6 +108,8 @@ final class FlinkJobReconciler implements Reconciler<FlinkJob> {
     for (Step step : plan.steps()) {
       if (step instanceof Step.Tell tell) {
         links.send(job, tell.message());
+      } else if (step instanceof Step.Amend amend) {
+        obstacle = releases.amend(job, amend.release(), seen.releases()).orElse(obstacle);
       } else {
         obstacle = cluster.take(step, job, seen).orElse(obstacle);
       }
@@ -138,12 +139,11 @@ final class FlinkJobReconciler implements Reconciler<FlinkJob> {
     resources.removeIf(resource -> !Names.areOf(resource, job));
     FlinkJobStatus status = job.getStatus();
     Deployed deployed = status == null ? null : status.deployed();
-    boolean idle = deployed == null || deployed.state() == JobState.SUSPENDED;
     Observed seen =
         new Observed(
             resources,
             List.copyOf(context.getSecondaryResources(Pod.class)),
-            idle ? Map.of() : releases.read(job),
+            deployed == null ? Map.of() : releases.read(job),
             new Contact.None(),
             Instant.now());
     return deployed == null ? seen : seen.withContact(links.follow(job, deployed, seen));

@@ -137,7 +137,8 @@ final class JobManagerLink implements Endpoint<ToOperator, FromOperator> {
             all.origin(),
             new ToOperator.Checkpoint(0, "", 0),
             all.problem(),
-            all.savepoints()),
+            all.savepoints(),
+            all.seesFlinkState()),
         report.halt());
   }
 

@@ -20,6 +20,8 @@ import io.millrace.operator.resources.Release;
 import io.millrace.protocol.kubernetes.JobDefinition;
 import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +67,17 @@ final class ReleaseStore {
         new ArrayList<>(
             named(job.getStatus()).map(known::get).filter(Objects::nonNull).distinct().toList());
     kept.add(new Release(launch, source.spec(), source.installation(), newToken()));
-    Secret wanted = JobSecret.of(job, kept);
+    return write(job, kept);
+  }
+
+  Optional<Verdict> amend(FlinkJob job, Release amended, Map<Long, Release> known) {
+    Map<Long, Release> all = new HashMap<>(known);
+    all.put(amended.number(), amended);
+    return write(job, all.values());
+  }
+
+  private Optional<Verdict> write(FlinkJob job, Collection<Release> releases) {
+    Secret wanted = JobSecret.of(job, releases);
     String title = "Secret " + Names.shared(job);
     try {
       Secret existing = secretOf(job);

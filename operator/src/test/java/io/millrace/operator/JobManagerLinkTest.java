@@ -90,7 +90,12 @@ class JobManagerLinkTest {
         taskManagers.stream().map(id -> new ToOperator.TaskManagerUse(id, 1, 1)).toList(),
         null,
         new ToOperator.Snapshots(
-            true, null, new ToOperator.Checkpoint(checkpoint, "a", checkpoint), null, List.of()),
+            true,
+            null,
+            new ToOperator.Checkpoint(checkpoint, "a", checkpoint),
+            null,
+            List.of(),
+            true),
         null);
   }
 

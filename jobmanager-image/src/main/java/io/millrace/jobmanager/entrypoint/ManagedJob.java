@@ -1,5 +1,6 @@
 package io.millrace.jobmanager.entrypoint;
 
+import io.millrace.core.hosting.JobHost;
 import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.JobId;
 import io.millrace.core.job.JobResult;
@@ -265,7 +266,8 @@ final class ManagedJob {
             ? null
             : new ToOperator.Checkpoint(latest.id(), latest.path(), latest.completedAt()),
         now.checkpoints().problem(),
-        savepoints.answers());
+        savepoints.answers(),
+        /* seesFlinkState= */ true);
   }
 
   private CheckpointStats.@Nullable Latest checkpoint() {
@@ -275,9 +277,10 @@ final class ManagedJob {
 
   /** The first operator of a vertex without inputs is a source, whose state is its position. */
   private boolean isStateful() {
-    return job.graph().vertices().stream()
-        .flatMap(vertex -> vertex.operators().stream().skip(vertex.inputs().isEmpty() ? 1 : 0))
-        .anyMatch(operator -> !operator.states().isEmpty());
+    return job.graph().configuration().containsKey(JobHost.KEEPS_STATE)
+        || job.graph().vertices().stream()
+            .flatMap(vertex -> vertex.operators().stream().skip(vertex.inputs().isEmpty() ? 1 : 0))
+            .anyMatch(operator -> !operator.states().isEmpty());
   }
 
   private JobOverview ofCurrent() {

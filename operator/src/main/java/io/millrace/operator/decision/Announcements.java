@@ -42,7 +42,21 @@ public final class Announcements {
         || Conditions.summary(before).reason() != summary.reason()) {
       news.add(summary);
     }
+    if (before != null && beginsAgain(before, after)) {
+      news.add(
+          new Verdict(
+              Reason.STARTING_WITHOUT_STATE,
+              "The job starts again without the state that it had, because it has no checkpoint directory."));
+    }
     return List.copyOf(news);
+  }
+
+  /** By a failure or a rescale. A new deployment has a verdict that says so. */
+  private static boolean beginsAgain(FlinkJobStatus before, FlinkJobStatus after) {
+    return Conditions.lacksDirectory(after)
+        && numberOf(before) == numberOf(after)
+        && Optional.ofNullable(before.deployed()).filter(it -> it.state().isLive()).isPresent()
+        && (after.restarts() > before.restarts() || after.parallelism() != before.parallelism());
   }
 
   private static long numberOf(FlinkJobStatus status) {

@@ -19,6 +19,7 @@ final class Conditions {
   private static final String AVAILABLE = "Available";
   private static final String ACCEPTED = "Accepted";
   private static final String DURABLE = "Durable";
+  private static final String NO_DIRECTORY = "NoCheckpointDirectory";
 
   private Conditions() {}
 
@@ -44,7 +45,7 @@ final class Conditions {
           now,
           DURABLE,
           false,
-          "NoCheckpointDirectory",
+          NO_DIRECTORY,
           "The job starts from its beginning after any failure. Set spec.checkpointing.directory.");
     }
     return now.snapshots()
@@ -54,6 +55,10 @@ final class Conditions {
             () ->
                 condition(
                     now, DURABLE, true, "Checkpointing", "The job has a checkpoint directory."));
+  }
+
+  static boolean lacksDirectory(FlinkJobStatus status) {
+    return find(status, DURABLE).filter(it -> NO_DIRECTORY.equals(it.getReason())).isPresent();
   }
 
   /** On the deployed job. */

@@ -9,7 +9,6 @@ import io.millrace.crds.LastGood;
 import io.millrace.crds.Revision;
 import io.millrace.crds.TaskManagerSpec;
 import io.millrace.crds.Upgrade;
-import io.millrace.crds.UpgradeMode;
 import io.millrace.operator.resources.Launch;
 import io.millrace.operator.resources.Release;
 import io.millrace.protocol.kubernetes.JobDefinition;
@@ -20,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what new pods start from. */
-record Launches(Situation now) {
+record Launches(Situation now, StateGuard guard) {
   /** The pod that checks the spec, while the deployed job runs on. */
   Course check(Verdict note) {
     long number = now.nextNumber();
@@ -34,7 +33,8 @@ record Launches(Situation now) {
             0,
             now.wanted.parallelism(),
             0,
-            new JobDefinition.Takeover(initialSavepoint(), isAfresh(), 0, Rollback.NONE)));
+            new JobDefinition.Takeover(
+                initialSavepoint(), guard.startsAfresh(), 0, Rollback.NONE)));
   }
 
   /** A deployment of the spec. */
@@ -48,17 +48,31 @@ record Launches(Situation now) {
             taskManagers(now.wanted, now.spec()),
             new JobDefinition.Takeover(
                 initialSavepoint(),
-                isAfresh(),
+                guard.startsAfresh(),
                 lastGood == null ? 0 : lastGood.number(),
                 inheritsRollback() ? Rollback.STATE : Rollback.NONE));
-    String message =
-        "Deploying generation %d of the spec%s."
-            .formatted(now.job.getMetadata().getGeneration(), isAfresh() ? ", with no state" : "");
     String why =
         now.hasHalted(ToOperator.Halt.ROLLBACK_REFUSED)
             ? now.progress.verdict().message() + " "
             : "";
-    return new Course(deploying(launch, now.wanted, why + message), null, lastGood, null, launch);
+    String message =
+        why
+            + "Deploying generation %d of the spec."
+                .formatted(now.job.getMetadata().getGeneration());
+    String origin =
+        launch.takeover().initialSavepoint() == null
+            ? "with no state"
+            : "from spec.job.initialSavepointPath, and not with the state that it had";
+    Verdict verdict =
+        guard
+            .whyStateIsLeft()
+            .map(
+                cause ->
+                    new Verdict(
+                        Reason.STARTING_WITHOUT_STATE,
+                        "%s The job starts %s, because %s.".formatted(message, origin, cause)))
+            .orElse(new Verdict(Reason.DEPLOYING, message));
+    return new Course(deploying(launch, now.wanted, verdict), null, lastGood, null, launch);
   }
 
   /** A new deployment of what ran, since it has stopped and the spec cannot take its place. */
@@ -71,7 +85,10 @@ record Launches(Situation now) {
             new JobDefinition.Takeover(
                 null, false, lastGood == null ? 0 : lastGood.number(), Rollback.NONE));
     return new Course(
-        deploying(launch, now.running(), "Starting the previous spec again."),
+        deploying(
+            launch,
+            now.running(),
+            new Verdict(Reason.DEPLOYING, "Starting the previous spec again.")),
         upgrade,
         lastGood,
         note,
@@ -86,7 +103,10 @@ record Launches(Situation now) {
             lastGood.revision(),
             new JobDefinition.Takeover(null, false, lastGood.number(), Rollback.WHOLE));
     return new Course(
-        deploying(launch, lastGood.revision(), "Rolling back to the last good spec."),
+        deploying(
+            launch,
+            lastGood.revision(),
+            new Verdict(Reason.DEPLOYING, "Rolling back to the last good spec.")),
         new Upgrade(Upgrade.Phase.ROLLED_BACK, now.deployed().revision(), launch.number()),
         lastGood,
         new Verdict(
@@ -102,7 +122,7 @@ record Launches(Situation now) {
         now.nextNumber(), number, revision.parallelism(), taskManagers(revision, spec), takeover);
   }
 
-  private Progress deploying(Launch launch, Revision revision, String message) {
+  private Progress deploying(Launch launch, Revision revision, Verdict verdict) {
     boolean replaces =
         now.state().isLive() || now.state() == JobState.UPGRADING || launch.copyOf() != 0;
     String stateDirectory = now.isDeployed() ? now.deployed().stateDirectory() : null;
@@ -117,7 +137,7 @@ record Launches(Situation now) {
             stateDirectory,
             0,
             0),
-        message);
+        verdict);
   }
 
   /** Those that the job had start beside its new JobManager, which shortens the pause. */
@@ -133,36 +153,30 @@ record Launches(Situation now) {
             revision.parallelism(), spec.taskManagerOrDefault().slotsOrDefault()));
   }
 
-  /** Even under stateless, a job that is only resumed or rescaled keeps its state. */
-  private boolean isAfresh() {
-    boolean resumes =
-        !now.needsNewPods()
-            && (now.state().isLive()
-                || now.state() == JobState.SUSPENDED
-                || (now.deployed().revision().startDigest().equals(now.wanted.startDigest())
-                    && !awaitsFreshStart()));
-    // A version whose rollback was refused has had its fresh start, and checkpoints since.
-    boolean returns = now.isUpgradingToSpec() && now.hasHalted(ToOperator.Halt.ROLLBACK_REFUSED);
-    return now.isIn(UpgradeMode.STATELESS) && !resumes && !returns;
-  }
-
   /** The status has said that the good state is back, and the log may not say so yet. */
   private boolean inheritsRollback() {
-    return now.lastGood != null && now.rollback() != Rollback.NONE && !isAfresh();
+    return now.lastGood != null && now.rollback() != Rollback.NONE && !guard.startsAfresh();
   }
 
-  private boolean awaitsFreshStart() {
-    return !now.state().hasEnded()
-        && now.release().filter(release -> release.launch().takeover().afresh()).isPresent();
-  }
-
-  /** The log knows whether a job has started before. Without one, only the status does. */
+  /** The spec's, unless the job has run with it already. */
   private @Nullable String initialSavepoint() {
+    String path = now.spec().job().initialSavepointPath();
+    Release before = now.release().orElse(null);
+    if (path == null
+        || before == null
+        || now.namesNewSavepoint()
+        || !Objects.equals(Specs.directory(before.spec()), Specs.directory(now.spec()))) {
+      return path;
+    }
+    // With no log to tell, a job that has failed has nothing better to start from.
+    if (!before.isDurable() && now.state() == JobState.FAILED) {
+      return path;
+    }
     boolean hasRun =
-        now.state() != JobState.PENDING && now.state() != JobState.FAILED && now.parallelism() > 0;
-    return hasRun && now.spec().checkpointDirectory() == null
-        ? null
-        : now.spec().job().initialSavepointPath();
+        now.state().isLive()
+            || now.state() == JobState.FINISHED
+            || (!before.isDurable() && now.state() == JobState.SUSPENDED && now.parallelism() > 0);
+    return hasRun ? null : before.launch().takeover().initialSavepoint();
   }
 
   /** A version that has not proved itself is never the last good one. */

@@ -10,7 +10,9 @@ import io.millrace.crds.FlinkJobStatus;
 import io.millrace.crds.JobState;
 import io.millrace.crds.TaskManagerSpec;
 import io.millrace.crds.Upgrade;
+import io.millrace.operator.resources.Drift;
 import io.millrace.operator.resources.JobResources;
+import io.millrace.operator.resources.JvmOptions;
 import io.millrace.operator.resources.Labels;
 import io.millrace.operator.resources.Release;
 import io.millrace.operator.resources.Role;
@@ -61,6 +63,7 @@ public final class Planner {
     Planner planner = new Planner(job, status, deployed, seen);
     planner.tell();
     if (!job.isMarkedForDeletion()) {
+      planner.amend();
       planner.check();
       planner.deploy(cap);
     }
@@ -101,6 +104,26 @@ public final class Planner {
         .forEach(request -> steps.add(new Step.Tell(request)));
   }
 
+  /** Keeps the release up with the status, so that the next edit is told from earlier ones. */
+  private void amend() {
+    Release stored = seen.release(deployed).orElse(null);
+    if (stored == null) {
+      return;
+    }
+    Release amended = stored;
+    String adopted = deployed.revision().startDigest();
+    if (adopted.equals(Specs.revision(job.getSpec()).startDigest())
+        && !adopted.equals(Specs.revision(stored.spec()).startDigest())) {
+      amended = amended.serving(job.getSpec());
+    }
+    if (stored.isDurable() && deployed.state().isLive()) {
+      amended = amended.withSavepointUsed();
+    }
+    if (!amended.equals(stored)) {
+      steps.add(new Step.Amend(amended));
+    }
+  }
+
   private void check() {
     Upgrade upgrade = status.upgrade();
     long wanted =
@@ -120,6 +143,7 @@ public final class Planner {
                 resource ->
                     Observed.isOfAnother(deployed, resource)
                         || !resource.hasOwnerReferenceFor(job)
+                        || needsRepair(resource)
                         || (suspended && resource instanceof Deployment))
             .toList();
     delete(obsolete.stream());
@@ -130,10 +154,31 @@ public final class Planner {
     if (release != null
         && seen.resources().size() < JobResources.COUNT
         && seen.podsInTheWay(deployed).isEmpty()) {
+      if (JvmOptions.areIn(release.spec()) && deployed.epoch() != 0) {
+        steps.add(new Step.Amend(release)); // An earlier operator wrote no file for them.
+      }
       steps.add(new Step.CreateMissing(release));
     }
     seen.taskManagers(deployed).ifPresent(taskManagers -> size(taskManagers, release, cap));
+    if (!deployed.state().hasEnded()) {
+      seen.deployments(deployed)
+          .filter(each -> Role.JOB_MANAGER.describes(each) && each.getSpec().getReplicas() != 1)
+          .forEach(jobManager -> steps.add(new Step.Scale(jobManager, 1)));
+    }
     replaceHung();
+  }
+
+  /**
+   * It is deleted, and then made as it was. Edited pods that work are left alone, since {@code
+   * kubectl rollout restart} is such an edit, and a repair would restart the job again.
+   */
+  private boolean needsRepair(HasMetadata resource) {
+    return Drift.isEdited(resource, job)
+        && seen.release(deployed).isPresent()
+        && (!(resource instanceof Deployment)
+            || (deployed.state() != JobState.RUNNING
+                && !deployed.state().hasEnded()
+                && PodTrouble.find(deployed, seen).isPresent()));
   }
 
   private void size(Deployment taskManagers, @Nullable Release release, TaskManagerCap cap) {

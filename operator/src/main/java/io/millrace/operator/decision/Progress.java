@@ -31,8 +31,8 @@ public record Progress(
   }
 
   /** A new deployment, of which nothing exists yet. */
-  static Progress deploying(Deployed next, String message) {
-    return new Progress(next.state(), new Verdict(Reason.DEPLOYING, message), NO_TASKS, 0, 0, next);
+  static Progress deploying(Deployed next, Verdict verdict) {
+    return new Progress(next.state(), verdict, NO_TASKS, 0, 0, next);
   }
 
   /** A FlinkJob that has never had a spec that could be deployed. */
@@ -128,7 +128,9 @@ public record Progress(
             known.revision(),
             next,
             next.isLive()
-                ? seen.release(known).map(release -> Specs.directory(release.spec())).orElse(null)
+                ? seen.release(known)
+                    .map(release -> Specs.directory(release.spec()))
+                    .orElse(known.stateDirectory())
                 : known.stateDirectory(),
             report.epoch(),
             replaced ? restarts + 1 : known.earlierRestarts());

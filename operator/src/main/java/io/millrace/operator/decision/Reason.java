@@ -19,6 +19,7 @@ public enum Reason {
   ROLLED_BACK("RolledBack", true),
   RESCALE_REFUSED("RescaleRefused", true),
   STATE_WOULD_BE_LOST("StateWouldBeLost", true),
+  STARTING_WITHOUT_STATE("StartingWithoutState", true),
   TOO_MANY_TASK_MANAGERS("TooManyTaskManagers", true),
   TASK_MANAGER_HUNG("TaskManagerHung", true),
   RESTARTING("Restarting", true),

@@ -33,6 +33,7 @@ public final class Rollout {
 
   private final Situation now;
   private final Launches launches;
+  private final StateGuard guard;
   private final TaskManagerCap cap;
   private final Supplier<Optional<Verdict>> dryRun;
 
@@ -49,7 +50,8 @@ public final class Rollout {
       TaskManagerCap cap,
       Supplier<Optional<Verdict>> dryRun) {
     now = new Situation(job, seen, obstacle);
-    launches = new Launches(now);
+    guard = new StateGuard(now);
+    launches = new Launches(now, guard);
     this.cap = cap;
     this.dryRun = dryRun;
   }
@@ -132,7 +134,7 @@ public final class Rollout {
     Revision deployed = now.deployed().revision();
     if (!deployed.equals(now.wanted)) {
       boolean rescales = deployed.parallelism() != now.wanted.parallelism();
-      Optional<Verdict> refusal = rescales ? lossOfLiveState("rescaled") : Optional.empty();
+      Optional<Verdict> refusal = rescales ? guard.lossOfLiveState("rescaled") : Optional.empty();
       refusal =
           refusal
               .or(
@@ -185,7 +187,9 @@ public final class Rollout {
     if (begun && (now.isIn(Upgrade.Phase.STOPPING) || now.isIn(Upgrade.Phase.SAVEPOINT_FAILED))) {
       return stop(now.wanted, launches::deploy);
     }
-    if (Boolean.TRUE.equals(now.spec().upgradeOrDefault().skipCheck())) {
+    // Only the job's log knows whether a savepoint was used, and the job must not stop to find out.
+    boolean mustCheck = now.namesNewSavepoint() && now.isDurable() && !guard.startsAfresh();
+    if (Boolean.TRUE.equals(now.spec().upgradeOrDefault().skipCheck()) && !mustCheck) {
       return stop(now.wanted, launches::deploy);
     }
     Verdict checking =
@@ -238,7 +242,7 @@ public final class Rollout {
       return suspended;
     }
     Optional<Verdict> loss =
-        now.job.isMarkedForDeletion() ? Optional.empty() : lossOfLiveState("suspended");
+        now.job.isMarkedForDeletion() ? Optional.empty() : guard.lossOfLiveState("suspended");
     return loss.map(this::refuse).orElseGet(() -> stop(null, () -> suspended));
   }
 
@@ -257,9 +261,15 @@ public final class Rollout {
         && insists
         && sameTarget
         && now.isIn(Upgrade.Phase.SAVEPOINT_FAILED)
-        && (now.state() != JobState.RUNNING
-            || !now.seen.hasPassed(upgrade.number(), SAVEPOINT_RETRY))) {
-      return now.keep(Conditions.refusal(now.job.getStatus()).orElse(null));
+        && !now.isEdited()) {
+      boolean due = now.seen.hasPassed(upgrade.number(), SAVEPOINT_RETRY);
+      // It may restart for ever, and the new spec is what would mend it.
+      if (due && now.isRestartingItself()) {
+        return next.get();
+      }
+      if (!due || now.state() != JobState.RUNNING) {
+        return now.keep(Conditions.refusal(now.job.getStatus()).orElse(null));
+      }
     }
     // A stop that is under way serves any target, so the job is stopped only once.
     Upgrade stopping =
@@ -306,43 +316,14 @@ public final class Rollout {
 
   /** What speaks against deploying the spec. */
   private Optional<Verdict> refusal() {
-    return lossOfLiveState("upgraded")
-        .or(this::lossOfStoredState)
+    return guard
+        .lossOfLiveState(
+            now.release().isPresent()
+                ? "upgraded"
+                : "deployed again, which the loss of its Secret calls for")
+        .or(guard::lossOfStoredState)
         .or(() -> cap.refusal(now.wanted.parallelism(), now.spec()))
         .or(() -> now.isUpgradingToSpec() ? Optional.empty() : dryRun.get());
-  }
-
-  /** A job without checkpoints has state only while it runs. If it has not said, it may have. */
-  private Optional<Verdict> lossOfLiveState(String what) {
-    boolean loses =
-        now.mayBeRunning()
-            && now.release().isPresent()
-            && !now.isDurable()
-            && !now.isIn(UpgradeMode.STATELESS)
-            && now.snapshots().map(ToOperator.Snapshots::stateful).orElse(true);
-    return loses
-        ? Optional.of(
-            new Verdict(
-                Reason.STATE_WOULD_BE_LOST,
-                "The job has state but no checkpoint directory, so it would lose that if it were %s. To accept that, set spec.job.upgradeMode to stateless."
-                    .formatted(what)))
-        : Optional.empty();
-  }
-
-  private Optional<Verdict> lossOfStoredState() {
-    String directory = now.isDeployed() ? now.deployed().stateDirectory() : null;
-    boolean loses =
-        directory != null
-            && !directory.equals(Specs.directory(now.spec()))
-            && now.state() != JobState.FINISHED
-            && !now.isIn(UpgradeMode.STATELESS);
-    return loses
-        ? Optional.of(
-            new Verdict(
-                Reason.STATE_WOULD_BE_LOST,
-                "The job's state is in %s, which is no longer its checkpoint directory. Put that back, or set spec.job.upgradeMode to stateless to start afresh."
-                    .formatted(directory)))
-        : Optional.empty();
   }
 
   private Course refuse(Verdict fresh) {
@@ -354,12 +335,11 @@ public final class Rollout {
 
   /** Kubernetes lists faults in a new order each time, which would be a new status each time. */
   private Verdict firstWords(Verdict fresh) {
-    FlinkJobStatus last = now.job.getStatus();
-    if (last == null
-        || last.observedGeneration() != now.job.getMetadata().getGeneration()
-        || fresh.reason() != Reason.INVALID_SPEC) {
+    if (now.isEdited() || fresh.reason() != Reason.INVALID_SPEC) {
       return fresh;
     }
-    return Conditions.refusal(last).filter(first -> first.reason() == fresh.reason()).orElse(fresh);
+    return Conditions.refusal(now.job.getStatus())
+        .filter(first -> first.reason() == fresh.reason())
+        .orElse(fresh);
   }
 }

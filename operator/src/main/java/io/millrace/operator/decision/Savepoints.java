@@ -9,6 +9,8 @@ import io.millrace.crds.JobState;
 import io.millrace.crds.SavepointsStatus;
 import io.millrace.crds.Upgrade;
 import io.millrace.operator.resources.Labels;
+import io.millrace.operator.resources.Release;
+import io.millrace.operator.resources.SharedDirectory;
 import io.millrace.protocol.kubernetes.FromOperator;
 import io.millrace.protocol.kubernetes.ToOperator;
 import java.time.Duration;
@@ -70,11 +72,21 @@ final class Savepoints {
         && !seen.hasPassed(stopping.number(), CHECK_POD_EXIT);
   }
 
-  /** A newer spec's directory may be on a volume that the running pods do not have. */
+  /**
+   * The current spec's, so that a correction counts at once. If that is on a volume that the
+   * running pods lack, it is their own, or after a failure the job's directory.
+   */
   private static @Nullable String directoryFor(FlinkJob job, Deployed deployed, Observed seen) {
-    return deployed.revision().startDigest().equals(Specs.revision(job.getSpec()).startDigest())
-        ? job.getSpec().savepointDirectory()
-        : seen.release(deployed).map(release -> release.spec().savepointDirectory()).orElse(null);
+    String wanted = job.getSpec().savepointDirectory();
+    Release running = seen.release(deployed).orElse(null);
+    if (wanted == null || running == null || SharedDirectory.isShared(wanted, job, running)) {
+      return wanted;
+    }
+    boolean lastFailed =
+        Stream.ofNullable(job.getStatus().savepoints())
+            .flatMap(known -> known.recent().stream().limit(1))
+            .anyMatch(attempt -> attempt.path() == null);
+    return lastFailed ? null : running.spec().savepointDirectory();
   }
 
   static Optional<String> problemOfStop(Upgrade stopping, ToOperator.Snapshots snapshots) {

@@ -3,6 +3,7 @@ package io.millrace.operator.decision;
 import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.client.readiness.Readiness;
+import io.millrace.core.job.JobStatus;
 import io.millrace.crds.Deployed;
 import io.millrace.crds.FlinkJob;
 import io.millrace.crds.FlinkJobSpec;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * nothing.
  */
 final class Situation {
+  /** A new version that restarts this often before its first checkpoint is not waited for. */
+  private static final int TOO_MANY_RESTARTS = 10;
+
   final FlinkJob job;
   final Observed seen;
   final Revision wanted;
@@ -64,10 +68,16 @@ final class Situation {
   /** Whether a version that has yet to prove itself has failed to. */
   boolean isUnhealthy() {
     return state() == JobState.FAILED
+        || (isRestartingItself() && progress.restarts() >= TOO_MANY_RESTARTS)
         || (isPastRollbackTimeout()
             && !(seen.contact() instanceof Contact.Dialling)
             && (state() != JobState.RUNNING
                 || snapshots().map(ToOperator.Snapshots::problem).isPresent()));
+  }
+
+  /** Whether its JobManager says so, and is not merely unheard. */
+  boolean isRestartingItself() {
+    return report().filter(report -> report.status() == JobStatus.RESTARTING).isPresent();
   }
 
   private boolean isPastRollbackTimeout() {
@@ -135,7 +145,25 @@ final class Situation {
   }
 
   boolean needsNewPods() {
-    return !isDeployed() || !deployed().revision().restartDigest().equals(wanted.restartDigest());
+    return !isDeployed()
+        || !deployed().revision().restartDigest().equals(wanted.restartDigest())
+        || namesNewSavepoint();
+  }
+
+  /** Whether an edit has set or changed the initial savepoint. */
+  boolean namesNewSavepoint() {
+    String path = Specs.initialSavepoint(spec());
+    return path != null
+        && release()
+            .filter(before -> !path.equals(Specs.initialSavepoint(before.spec())))
+            .isPresent()
+        && !deployed().revision().startDigest().equals(wanted.startDigest());
+  }
+
+  /** Whether the status has yet to answer the spec. */
+  boolean isEdited() {
+    FlinkJobStatus last = job.getStatus();
+    return last == null || last.observedGeneration() != job.getMetadata().getGeneration();
   }
 
   /** Whether the recorded upgrade is about the current spec. */

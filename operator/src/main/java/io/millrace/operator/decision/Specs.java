@@ -12,11 +12,14 @@ import io.millrace.core.job.Durations;
 import io.millrace.crds.CheckpointingSpec;
 import io.millrace.crds.FlinkJob;
 import io.millrace.crds.FlinkJobSpec;
+import io.millrace.crds.JobSpec;
 import io.millrace.crds.Revision;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a spec: what tells it from another, and the defaults of its times. */
@@ -58,10 +61,37 @@ final class Specs {
     }
   }
 
-  /** The checkpoint directory, the same with or without a last slash. */
+  /** Whether the later spec names another program or directory, or asks for a restart. */
+  static boolean startsAnotherProgram(FlinkJobSpec before, FlinkJobSpec after) {
+    JobSpec was = before.job();
+    JobSpec is = after.job();
+    return !Objects.equals(was.jarURI(), is.jarURI())
+        || !Objects.equals(was.entryClass(), is.entryClass())
+        || !was.args().equals(is.args())
+        || !Objects.equals(directory(before), directory(after))
+        || (after.restartNonce() != null && !after.restartNonce().equals(before.restartNonce()));
+  }
+
+  /** An image may bring a jar, and a program may read its settings. */
+  static boolean mayHoldAnotherProgram(FlinkJobSpec before, FlinkJobSpec after) {
+    return !images(before).equals(images(after))
+        || !before.flinkConfiguration().equals(after.flinkConfiguration());
+  }
+
+  private static Set<String> images(FlinkJobSpec spec) {
+    return Set.copyOf(CANONICAL.valueToTree(spec).findValuesAsText("image"));
+  }
+
   static @Nullable String directory(FlinkJobSpec spec) {
-    String directory = spec.checkpointDirectory();
-    return directory == null ? null : directory.strip().replaceFirst("(?<=.)/+$", "");
+    return withoutLastSlash(spec.checkpointDirectory());
+  }
+
+  static @Nullable String initialSavepoint(FlinkJobSpec spec) {
+    return withoutLastSlash(spec.job().initialSavepointPath());
+  }
+
+  private static @Nullable String withoutLastSlash(@Nullable String location) {
+    return location == null ? null : location.strip().replaceFirst("(?<=.)/+$", "");
   }
 
   static Duration checkTimeout(FlinkJob job) {

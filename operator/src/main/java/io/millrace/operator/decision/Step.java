@@ -14,6 +14,9 @@ public sealed interface Step {
   /** Create those of a deployment's resources that do not exist. */
   record CreateMissing(Release release) implements Step {}
 
+  /** Put this in the job's Secret, in place of the release with its number. */
+  record Amend(Release release) implements Step {}
+
   record StartCheck(Release release) implements Step {}
 
   /** Say whether a pod is to be the first to go when its Deployment shrinks. */
@@ -22,7 +25,7 @@ public sealed interface Step {
     public static final String COST = "-1000";
   }
 
-  record Scale(Deployment taskManagers, int replicas) implements Step {}
+  record Scale(Deployment deployment, int replicas) implements Step {}
 
   /** Delete a pod that would not heed a request to stop. */
   record Replace(Pod pod) implements Step {}

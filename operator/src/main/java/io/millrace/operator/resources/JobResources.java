@@ -112,7 +112,7 @@ public final class JobResources {
                 .withName(IMAGE_PROBE)
                 .withImage(worker.getImage())
                 .withImagePullPolicy(worker.getImagePullPolicy())
-                .withCommand("java", "-Xmx16m", "-version")
+                .withCommand("java", "-version")
                 .withResources(main.getResources())
                 .withSecurityContext(worker.getSecurityContext())
                 .build());

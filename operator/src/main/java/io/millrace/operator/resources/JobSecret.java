@@ -37,6 +37,10 @@ public final class JobSecret {
     return release.number() + ".job";
   }
 
+  static String jvmOptionsKey(Release release, Role role) {
+    return release.number() + "." + role.component() + "-jvm";
+  }
+
   public static Secret of(FlinkJob job, Collection<Release> releases) {
     SecretBuilder secret =
         new SecretBuilder()
@@ -47,6 +51,12 @@ public final class JobSecret {
           .addToData(tokenKey(release.number()), encode(release.token()))
           .addToData(definitionKey(release), encode(Json.write(definition(job, release))))
           .addToData(release.number() + RELEASE, encode(MAPPER.valueToTree(release).toString()));
+      for (Role role : Role.values()) {
+        JvmOptions jvm = new JvmOptions(release.spec(), role);
+        if (jvm.needFile()) {
+          secret.addToData(jvmOptionsKey(release, role), encode(jvm.file()));
+        }
+      }
     }
     return secret.build();
   }
@@ -81,6 +91,7 @@ public final class JobSecret {
   private static JobDefinition definition(FlinkJob job, Release release) {
     JobSpec program = release.spec().job();
     Map<String, String> settings = release.spec().settingsOfEveryStart();
+    settings.keySet().removeIf(JvmOptions::reads);
     settings.put("parallelism.default", Integer.toString(release.launch().parallelism()));
     return new JobDefinition(
         job.getMetadata().getNamespace(),

@@ -1,5 +1,8 @@
 package io.millrace.operator.resources;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * Divides a container's memory limit. The JVM could size its heap from the cgroup, but it would
  * then allow as much again for direct buffers.
@@ -26,7 +29,18 @@ record JvmSizes(long heapMiB, long directMiB) {
     return new JvmSizes(heapMiB * 3 / 5, directMiB);
   }
 
-  String options() {
-    return "-Xmx%dm -XX:MaxDirectMemorySize=%dm".formatted(heapMiB, directMiB);
+  /**
+   * The heap's size is given as a bound on the JVM's own choice, so that a person's {@code -Xmx} or
+   * {@code -Xms} wins wherever it is set. What their other options size is left to those.
+   */
+  List<String> optionsBeside(String theirs) {
+    List<String> options = new ArrayList<>();
+    if (!theirs.contains("-XX:MaxRAM")) {
+      options.add("-XX:MaxRAMPercentage=100 -XX:ErgoHeapSizeLimit=%dm".formatted(heapMiB));
+    }
+    if (!theirs.contains("-XX:MaxDirectMemorySize")) {
+      options.add("-XX:MaxDirectMemorySize=%dm".formatted(directMiB));
+    }
+    return options;
   }
 }

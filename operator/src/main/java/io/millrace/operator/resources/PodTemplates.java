@@ -8,6 +8,8 @@ import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.KeyToPathBuilder;
 import io.fabric8.kubernetes.api.model.PodSecurityContext;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -25,6 +27,7 @@ import io.millrace.protocol.kubernetes.JobDefinition;
 import io.millrace.protocol.kubernetes.PodContract;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +40,6 @@ final class PodTemplates {
   private static final String TMP_VOLUME = "millrace-tmp";
   private static final String NO_EXECUTE = "NoExecute";
   private static final long LOST_NODE_SECONDS = 10;
-
-  /** Leaves JAVA_TOOL_OPTIONS to the person. */
-  private static final String JVM_OPTIONS = "JDK_JAVA_OPTIONS";
 
   private final FlinkJob job;
   private final Release release;
@@ -82,14 +82,14 @@ final class PodTemplates {
     if (role == Role.TASK_MANAGER
         && spec.settings()
             .getOrDefault("state.backend.type", "")
-            .strip()
-            .equalsIgnoreCase("rocksdb")) {
+            .toLowerCase(Locale.ROOT)
+            .contains("rocksdb")) {
       sizes = sizes.besideRocksDb();
     }
-    addEnvironment(main, environment(role, sizes));
-    if (role == Role.JOB_MANAGER) {
-      mountDefinition(pod, main);
-    }
+    addEnvironment(main, environment(role));
+    JvmOptions jvm = new JvmOptions(spec, role);
+    jvm.giveTo(main, sizes, JOB_DIRECTORY);
+    mountFiles(pod, main, role, jvm);
     return pod;
   }
 
@@ -190,8 +190,18 @@ final class PodTemplates {
         .build();
   }
 
-  /** A file, since Kubernetes would expand $(NAME) in arguments and variables, and show them. */
-  private void mountDefinition(PodTemplateSpec pod, Container main) {
+  /** Files, since Kubernetes would expand $(NAME) in arguments and variables, and show them. */
+  private void mountFiles(PodTemplateSpec pod, Container main, Role role, JvmOptions jvm) {
+    List<KeyToPath> files = new ArrayList<>();
+    if (role == Role.JOB_MANAGER) {
+      files.add(file(JobSecret.definitionKey(release), JOB_FILE));
+    }
+    if (jvm.needFile()) {
+      files.add(file(JobSecret.jvmOptionsKey(release, role), JvmOptions.FILE));
+    }
+    if (files.isEmpty()) {
+      return;
+    }
     main.getVolumeMounts()
         .add(
             new VolumeMountBuilder()
@@ -206,17 +216,17 @@ final class PodTemplates {
                 .withName(JOB_VOLUME)
                 .withNewSecret()
                 .withSecretName(Names.shared(job))
-                .addNewItem()
-                .withKey(JobSecret.definitionKey(release))
-                .withPath(JOB_FILE)
-                .endItem()
+                .withItems(files)
                 .endSecret()
                 .build());
   }
 
-  private List<EnvVar> environment(Role role, JvmSizes sizes) {
+  private static KeyToPath file(String key, String name) {
+    return new KeyToPathBuilder().withKey(key).withPath(name).build();
+  }
+
+  private List<EnvVar> environment(Role role) {
     List<EnvVar> variables = new ArrayList<>();
-    variables.add(variable(JVM_OPTIONS, sizes.options()));
     variables.add(token(PodContract.TOKEN, deployment, /* optional= */ false));
     if (role == Role.JOB_MANAGER) {
       variables.add(variable(PodContract.JOB_FILE, JOB_DIRECTORY + "/" + JOB_FILE));
@@ -247,7 +257,7 @@ final class PodTemplates {
     for (EnvVar variable : ours) {
       if (main.getEnv().stream().anyMatch(theirs -> variable.getName().equals(theirs.getName()))) {
         throw new InvalidSpecException(
-            "A podTemplate sets %s, which the operator sets. Remove it; options for the JVM go in JAVA_TOOL_OPTIONS."
+            "A podTemplate sets %s, which the operator sets. Remove it."
                 .formatted(variable.getName()));
       }
     }

@@ -1,6 +1,7 @@
 package io.millrace.operator.resources;
 
 import io.millrace.crds.FlinkJobSpec;
+import io.millrace.protocol.kubernetes.JobDefinition;
 
 /**
  * All that a launch's pods are made from. It is kept, so that they can be made again whatever the
@@ -13,6 +14,26 @@ public record Release(Launch launch, FlinkJobSpec spec, Installation installatio
 
   public boolean isDurable() {
     return spec.checkpointDirectory() != null;
+  }
+
+  /** With a spec that the same pods serve. */
+  public Release serving(FlinkJobSpec adopted) {
+    return new Release(launch, adopted, installation, token);
+  }
+
+  /** Once the job's log has its initial savepoint, no later deployment is to be given that. */
+  public Release withSavepointUsed() {
+    JobDefinition.Takeover was = launch.takeover();
+    return new Release(
+        new Launch(
+            launch.number(),
+            launch.copyOf(),
+            launch.parallelism(),
+            launch.taskManagers(),
+            new JobDefinition.Takeover(null, was.afresh(), was.lastGood(), was.rollback())),
+        spec,
+        installation,
+        token);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.millrace.crds.FlinkJob;
 import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that a directory for snapshots outlives a job's pods, and is the same in all of them. */
-final class SharedDirectory {
+public final class SharedDirectory {
   private static final Pattern FILE_URI =
       Pattern.compile("(?i)file:(?://(?:localhost)?)?(/(?!/).*)");
   private static final Pattern S3_URI = Pattern.compile("(?i)s3[ap]?://");
@@ -23,6 +24,21 @@ final class SharedDirectory {
       "Use s3://bucket/path, or mount one shared volume there in spec.podTemplate.";
 
   private SharedDirectory() {}
+
+  /** Whether all of a release's pods can keep snapshots there. */
+  public static boolean isShared(String location, FlinkJob job, Release release) {
+    PodTemplates pods = new PodTemplates(job, release);
+    try {
+      check(
+          "The directory",
+          location,
+          pods.of(Role.JOB_MANAGER).getSpec(),
+          pods.of(Role.TASK_MANAGER).getSpec());
+      return true;
+    } catch (InvalidSpecException e) {
+      return false;
+    }
+  }
 
   /** No message repeats a URI, which might have credentials in it. */
   static void check(

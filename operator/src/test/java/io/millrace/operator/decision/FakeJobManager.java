@@ -22,7 +22,11 @@ final class FakeJobManager {
     HANGS
   }
 
+  /** A directory that takes no savepoint. */
+  static final String LOCKED = "s3://locked";
+
   final Release release;
+  final List<String> directories = new ArrayList<>();
   final List<ToOperator.Savepoint> savepoints = new ArrayList<>();
   final Set<String> requests = new LinkedHashSet<>();
   long epoch = 1;
@@ -31,6 +35,7 @@ final class FakeJobManager {
   int asked;
   int restarts;
   boolean stateful = true;
+  boolean seesFlinkState = true;
   String rescaleRefusal;
   String checkpointProblem;
   ToOperator.Checkpoint checkpoint;
@@ -58,14 +63,15 @@ final class FakeJobManager {
     } else if (order instanceof FromOperator.Rescale rescale) {
       asked = rescale.parallelism();
     } else if (order instanceof FromOperator.TakeSavepoint take && requests.add(take.id())) {
-      save(take.id());
+      save(take.id(), take.directory());
     } else if (order instanceof FromOperator.Stop stop && requests.add(stop.id())) {
-      save(stop.id());
+      save(stop.id(), stop.directory());
     }
   }
 
-  void save(String id) {
-    if (saving == Saving.FAILS) {
+  private void save(String id, String directory) {
+    directories.add(directory);
+    if (saving == Saving.FAILS || LOCKED.equals(directory)) {
       savepoints.add(new ToOperator.Savepoint(id, null, "The disk is full."));
     } else if (saving == Saving.WORKS) {
       savepoints.add(new ToOperator.Savepoint(id, "saved-" + savepoints.size(), null));
@@ -107,7 +113,7 @@ final class FakeJobManager {
         uses,
         new ToOperator.Scale(parallelism, asked, rescaleRefusal),
         new ToOperator.Snapshots(
-            stateful, null, checkpoint, checkpointProblem, List.copyOf(savepoints)),
+            stateful, null, checkpoint, checkpointProblem, List.copyOf(savepoints), seesFlinkState),
         halt);
   }
 }

@@ -54,7 +54,6 @@ class RolloutTest {
       strings = {
         "A, upgradeMode: stateless",
         "A, allowNonRestoredState: true",
-        "A, initialSavepointPath: /a",
         "A, state: running",
         "A, parallelism: 1}, upgrade: {checkTimeout: 1s",
         "A}, jobManager: {}, taskManager: {slots: 1"

@@ -162,19 +162,12 @@ final class World {
     if (step instanceof Step.Tell tell) {
       jobManager().obey(tell.message());
     } else if (step instanceof Step.CreateMissing missing) {
-      assertThat(resources)
-          .as("what is there when a deployment is made")
-          .noneMatch(Deployment.class::isInstance);
-      resources.clear();
-      resources.addAll(new JobResources(job, missing.release()).all());
-      jobManagers.add(new FakeJobManager(missing.release()));
-      resources.stream()
-          .filter(Deployment.class::isInstance)
-          .forEach(deployment -> fill((Deployment) deployment));
+      create(missing.release());
+    } else if (step instanceof Step.Amend amend) {
+      releases.put(amend.release().number(), amend.release());
     } else if (step instanceof Step.StartCheck check) {
       Pod pod = new JobResources(job, check.release()).checkPod();
-      String problem =
-          check.release().spec().job().entryClass().equals("Broken") ? "\"It is broken.\"" : "null";
+      String problem = problemOf(check.release());
       add(
           pod,
           "{phase: Succeeded, containerStatuses: [{name: flink-main-container, state: {terminated: {exitCode: 0, message: '{\"problem\": %s, \"slotsNeeded\": 1}'}}}]}"
@@ -192,16 +185,50 @@ final class World {
           .compute(
               Step.MarkSpare.ANNOTATION, (key, was) -> mark.spare() ? Step.MarkSpare.COST : null);
     } else if (step instanceof Step.Scale scale) {
-      scale.taskManagers().getSpec().setReplicas(scale.replicas());
-      fill(scale.taskManagers());
+      scale.deployment().getSpec().setReplicas(scale.replicas());
+      fill(scale.deployment());
     } else if (step instanceof Step.Replace replace) {
       pods.remove(replace.pod());
       fill(observe().taskManagers(status().deployed()).orElseThrow());
     }
   }
 
+  /** In JSON. A job with a log has begun already, so it cannot begin from a savepoint. */
+  private static String problemOf(Release checked) {
+    JobDefinition.Takeover takeover = checked.launch().takeover();
+    if (checked.isDurable() && takeover.initialSavepoint() != null && !takeover.afresh()) {
+      return "\"It did not begin from %s.\"".formatted(takeover.initialSavepoint());
+    }
+    return checked.spec().job().entryClass().equals("Broken") ? "\"It is broken.\"" : "null";
+  }
+
+  private void create(Release release) {
+    assertThat(resources)
+        .as("what is there when a deployment is made")
+        .noneMatch(each -> Observed.isOfAnother(status().deployed(), each));
+    if (jobManagers.isEmpty() || jobManager().release.number() != release.number()) {
+      jobManagers.add(new FakeJobManager(release));
+    }
+    for (HasMetadata wanted : new JobResources(job, release).all()) {
+      if (resources.stream().noneMatch(each -> titleOf(each).equals(titleOf(wanted)))) {
+        resources.add(wanted);
+        if (wanted instanceof Deployment deployment) {
+          fill(deployment);
+        }
+      }
+    }
+  }
+
+  private static String titleOf(HasMetadata resource) {
+    return resource.getKind() + "/" + resource.getMetadata().getName();
+  }
+
+  HasMetadata resource(String title) {
+    return resources.stream().filter(each -> titleOf(each).equals(title)).findAny().orElseThrow();
+  }
+
   /** Unless some are marked, it removes the oldest, which are the busy ones. */
-  private void fill(Deployment deployment) {
+  void fill(Deployment deployment) {
     while (podsOf(deployment).size() < deployment.getSpec().getReplicas()) {
       add(
           new PodBuilder()

@@ -241,7 +241,9 @@ class JobResourcesTest {
   void sizesTheJvmFromTheLimit(String spec, int heap, int direct) {
     assertThat(
             variable(pod(JOB + spec, Role.TASK_MANAGER).getContainers().get(0), "JDK_JAVA_OPTIONS"))
-        .isEqualTo("-Xmx%dm -XX:MaxDirectMemorySize=%dm", heap, direct);
+        .isEqualTo(
+            "-XX:MaxRAMPercentage=100 -XX:ErgoHeapSizeLimit=%dm -XX:MaxDirectMemorySize=%dm",
+            heap, direct);
   }
 
   @ParameterizedTest

@@ -11,6 +11,12 @@ import java.util.concurrent.Callable;
 /** Runs the programs of another engine's API on this engine's graphs and operator SPI. */
 public interface JobHost {
   /**
+   * A key in the settings of a hosted job that may keep state beyond its sources' positions. Its
+   * operators declare none, since they make theirs as they run.
+   */
+  String KEEPS_STATE = "job.keeps-state";
+
+  /**
    * A program that is about to be called.
    *
    * @param defaultName for a job that the program does not name

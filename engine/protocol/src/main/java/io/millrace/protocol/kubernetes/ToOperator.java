@@ -46,13 +46,15 @@ public sealed interface ToOperator {
    * @param origin a sentence on what it started from
    * @param problem why its last checkpoint failed, until one succeeds
    * @param savepoints how the last few requests for one ended
+   * @param seesFlinkState false from a JobManager that calls no Flink job stateful
    */
   record Snapshots(
       boolean stateful,
       @Nullable String origin,
       @Nullable Checkpoint checkpoint,
       @Nullable String problem,
-      List<Savepoint> savepoints) {}
+      List<Savepoint> savepoints,
+      boolean seesFlinkState) {}
 
   /** The last that was completed, at a time in epoch milliseconds. */
   record Checkpoint(long id, String path, long completedAt) {}

@@ -51,7 +51,7 @@ class JsonTest {
             "scale":{"parallelism":2,"asked":4,"refusal":"No"},\
             "snapshots":{"stateful":true,"origin":"Resumed",\
             "checkpoint":{"id":8,"path":"a","completedAt":99},"problem":"Full",\
-            "savepoints":[{"id":"n","path":"b"}]},"halt":"STOPPED"}\
+            "savepoints":[{"id":"n","path":"b"}],"seesFlinkState":true},"halt":"STOPPED"}\
             """);
     assertThat(Messages.ORDERS)
         .map(Json::write)

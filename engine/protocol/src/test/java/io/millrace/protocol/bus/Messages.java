@@ -76,7 +76,8 @@ public final class Messages {
               "Resumed",
               new ToOperator.Checkpoint(8, "a", 99),
               "Full",
-              List.of(new ToOperator.Savepoint("n", "b", null))),
+              List.of(new ToOperator.Savepoint("n", "b", null)),
+              true),
           ToOperator.Halt.STOPPED);
   static final List<FromOperator> ORDERS =
       List.of(
