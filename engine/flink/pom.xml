@@ -126,11 +126,30 @@
       <version>${slf4j.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-storage-s3</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>
     <finalName>millrace-flink</finalName>
     <plugins>
+      <plugin>
+        <!-- The tests take nothing from this machine's AWS setup, and ask no metadata service. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <excludedEnvironmentVariables>
+            AWS_ACCESS_KEY_ID,AWS_SECRET_ACCESS_KEY,AWS_SESSION_TOKEN,AWS_REGION,AWS_PROFILE,AWS_WEB_IDENTITY_TOKEN_FILE,AWS_CONTAINER_CREDENTIALS_RELATIVE_URI,AWS_CONTAINER_CREDENTIALS_FULL_URI
+          </excludedEnvironmentVariables>
+          <environmentVariables>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            <AWS_CONFIG_FILE>${project.build.directory}/no-aws-config</AWS_CONFIG_FILE>
+            <AWS_SHARED_CREDENTIALS_FILE>${project.build.directory}/no-aws-credentials</AWS_SHARED_CREDENTIALS_FILE>
+          </environmentVariables>
+        </configuration>
+      </plugin>
       <plugin>
         <!-- So that no old library stays. -->
         <artifactId>maven-clean-plugin</artifactId>

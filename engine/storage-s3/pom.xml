@@ -60,6 +60,7 @@
             <configuration>
               <includes>
                 <include>io/millrace/s3/SeaweedFs*</include>
+                <include>io/millrace/s3/StrictProxy*</include>
               </includes>
             </configuration>
           </execution>

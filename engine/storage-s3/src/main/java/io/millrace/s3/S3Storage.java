@@ -4,17 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.core.storage.Storage;
 import io.millrace.core.storage.StoragePaths;
+import io.millrace.s3.client.Body;
 import io.millrace.s3.client.Bucket;
 import io.millrace.s3.client.Upload;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.URLEncoder;
-import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 
 /** The objects of a bucket whose keys begin with a directory's path. */
@@ -60,16 +59,11 @@ final class S3Storage implements Storage {
   public boolean createIfAbsent(String path, byte[] content) throws IOException {
     String key = key(path);
     String creator = UUID.randomUUID().toString();
-    PutObjectRequest put =
-        PutObjectRequest.builder()
-            .bucket(bucket.name())
-            .key(key)
-            .ifNoneMatch("*")
-            .metadata(Map.of(CREATOR, creator))
-            .build();
+    PutObjectRequest.Builder put =
+        PutObjectRequest.builder().ifNoneMatch("*").metadata(Map.of(CREATOR, creator));
     for (int conflicts = 0; ; conflicts++) {
       try {
-        bucket.send("create", key, s3 -> s3.putObject(put, RequestBody.fromBytes(content)));
+        bucket.put("create", key, new Body(content), put);
         return true;
       } catch (Bucket.Refusal e) {
         if (e.status() == Bucket.PRECONDITION_FAILED) {
@@ -92,30 +86,17 @@ final class S3Storage implements Storage {
 
   @Override
   public List<String> list(String directory) throws IOException {
-    String below = prefix + StoragePaths.prefixOf(directory);
-    return bucket.send(
-        "list",
-        below,
-        s3 ->
-            s3
-                .listObjectsV2Paginator(request -> request.bucket(bucket.name()).prefix(below))
-                .contents()
-                .stream()
-                .map(object -> object.key().substring(prefix.length()))
-                // Consoles make empty objects that end with a slash, to show as folders.
-                .filter(StoragePaths::isValid)
-                .sorted()
-                .toList());
+    return bucket.keys(prefix + StoragePaths.prefixOf(directory)).stream()
+        .map(key -> key.substring(prefix.length()))
+        // Consoles make empty objects that end with a slash, to show as folders.
+        .filter(StoragePaths::isValid)
+        .sorted()
+        .toList();
   }
 
   @Override
   public void delete(String path) throws IOException {
-    String key = key(path);
-    try {
-      bucket.send("delete", key, s3 -> s3.deleteObject(it -> it.bucket(bucket.name()).key(key)));
-    } catch (NoSuchFileException e) {
-      // AWS does not mind, but some other servers do.
-    }
+    bucket.delete(key(path));
   }
 
   @Override

@@ -1,26 +1,22 @@
 package io.millrace.flink.s3;
 
 import io.millrace.s3.client.Bucket;
+import io.millrace.s3.client.Upload;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.core.fs.RecoverableFsDataOutputStream;
 import org.apache.flink.core.fs.RecoverableWriter;
 
-/** Writes an upload part by part. It holds one part in memory. */
+/** Writes an upload in parts of one size. It holds one part in memory. */
 final class PartStream extends RecoverableFsDataOutputStream {
-  /** S3 wants 5 MiB in every part but the last, and takes 10,000 parts. */
-  private static final int PART_BYTES = 8 << 20;
-
   private final Bucket bucket;
   private final ByteArrayOutputStream rest = new ByteArrayOutputStream();
   private OpenFile upload;
-  private boolean commitsOnClose;
 
-  PartStream(Bucket bucket, OpenFile upload, boolean commitsOnClose) {
+  PartStream(Bucket bucket, OpenFile upload) {
     this.bucket = bucket;
     this.upload = upload;
-    this.commitsOnClose = commitsOnClose;
   }
 
   @Override
@@ -31,12 +27,16 @@ final class PartStream extends RecoverableFsDataOutputStream {
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
-    rest.write(bytes, offset, length);
-    sendIfFull();
+    for (int done = 0; done < length; ) {
+      int count = Math.min(length - done, Upload.PART_BYTES - rest.size());
+      rest.write(bytes, offset + done, count);
+      done += count;
+      sendIfFull();
+    }
   }
 
   private void sendIfFull() throws IOException {
-    if (rest.size() >= PART_BYTES) {
+    if (rest.size() >= Upload.PART_BYTES) {
       send();
     }
   }
@@ -72,10 +72,5 @@ final class PartStream extends RecoverableFsDataOutputStream {
 
   /** An upload that is not committed stays, since a checkpoint may name it. */
   @Override
-  public void close() throws IOException {
-    if (commitsOnClose) {
-      commitsOnClose = false;
-      closeForCommit().commit();
-    }
-  }
+  public void close() {}
 }

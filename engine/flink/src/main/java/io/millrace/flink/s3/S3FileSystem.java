@@ -1,6 +1,8 @@
 package io.millrace.flink.s3;
 
 import io.millrace.s3.client.Bucket;
+import io.millrace.s3.client.Copy;
+import io.millrace.s3.client.Upload;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
@@ -154,8 +156,7 @@ final class S3FileSystem extends FileSystem {
     if (mode == WriteMode.NO_OVERWRITE && exists(path)) {
       throw new FileAlreadyExistsException(path.toString());
     }
-    return new PartStream(
-        bucket(), OpenFile.begin(bucket(), keyOf(path)), /* commitsOnClose= */ true);
+    return new PlainStream(new Upload(bucket(), keyOf(path)));
   }
 
   @Override
@@ -179,7 +180,7 @@ final class S3FileSystem extends FileSystem {
       return false;
     }
     if (!getFileStatus(path).isDir()) {
-      OpenFile.delete(bucket(), keyOf(path));
+      bucket().delete(keyOf(path));
     } else if (recursive) {
       for (FileStatus child : listStatus(path)) {
         delete(child.getPath(), true);
@@ -202,17 +203,7 @@ final class S3FileSystem extends FileSystem {
       }
       return true;
     }
-    Bucket bucket = bucket();
-    bucket.send(
-        "write",
-        keyOf(to),
-        s3 ->
-            s3.copyObject(
-                it ->
-                    it.sourceBucket(bucket.name())
-                        .sourceKey(keyOf(from))
-                        .destinationBucket(bucket.name())
-                        .destinationKey(keyOf(to))));
+    Copy.within(bucket(), keyOf(from), keyOf(to));
     return delete(from, false);
   }
 

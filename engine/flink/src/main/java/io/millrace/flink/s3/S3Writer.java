@@ -1,8 +1,10 @@
 package io.millrace.flink.s3;
 
+import io.millrace.api.InvalidJobException;
 import io.millrace.s3.client.Bucket;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.fs.RecoverableFsDataOutputStream;
 import org.apache.flink.core.fs.RecoverableWriter;
@@ -25,7 +27,7 @@ record S3Writer(Bucket bucket) implements RecoverableWriter {
 
   @Override
   public RecoverableFsDataOutputStream open(Path path) throws IOException {
-    return new PartStream(bucket, OpenFile.begin(bucket, S3FileSystem.keyOf(path)), false);
+    return new PartStream(bucket, OpenFile.begin(bucket, S3FileSystem.keyOf(path)));
   }
 
   @Override
@@ -34,11 +36,14 @@ record S3Writer(Bucket bucket) implements RecoverableWriter {
     PartStream stream =
         new PartStream(
             bucket,
-            new OpenFile(upload.key(), upload.id(), upload.tags(), upload.bytes(), null, -1),
-            false);
+            new OpenFile(upload.key(), upload.id(), upload.tags(), upload.bytes(), null, -1));
     if (upload.tail() != null) {
       try (InputStream tail = bucket.read(upload.tail(), 0, null)) {
         tail.transferTo(stream);
+      } catch (NoSuchFileException e) {
+        throw new InvalidJobException(
+            "The snapshot has %s half written, but %s, which holds its end, is gone. If the job has committed that file since, start from its latest checkpoint or savepoint."
+                .formatted(bucket.uri(upload.key()), bucket.uri(upload.tail())));
       }
     }
     return stream;
@@ -63,7 +68,7 @@ record S3Writer(Bucket bucket) implements RecoverableWriter {
   public boolean cleanupRecoverableState(ResumeRecoverable recoverable) throws IOException {
     String tail = ((OpenFile) recoverable).tail();
     if (tail != null) {
-      OpenFile.delete(bucket, tail);
+      bucket.delete(tail);
     }
     return tail != null;
   }

@@ -10,6 +10,7 @@ import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
@@ -22,6 +23,8 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.GetObjectRequest;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.S3Object;
 
 /**
  * Sends requests to one bucket, and words their failures. The SDK's and the server's own texts may
@@ -49,6 +52,10 @@ public record Bucket(S3Client client, String name, String server) {
 
     public int status() {
       return status;
+    }
+
+    public boolean isAccessDenied() {
+      return code.equals("AccessDenied");
     }
 
     public boolean isNoSuchUpload() {
@@ -109,6 +116,61 @@ public record Bucket(S3Client client, String name, String server) {
       }
       throw e;
     }
+  }
+
+  /** Returns the keys that begin so. */
+  public List<String> keys(String prefix) throws IOException {
+    return send(
+        "list",
+        prefix,
+        s3 ->
+            s3.listObjectsV2Paginator(it -> it.bucket(name).prefix(prefix)).contents().stream()
+                .map(S3Object::key)
+                .toList());
+  }
+
+  public void put(String key, Body body) throws IOException {
+    put("write", key, body, PutObjectRequest.builder());
+  }
+
+  /** The request may bring conditions and metadata. */
+  public void put(String verb, String key, Body body, PutObjectRequest.Builder request)
+      throws IOException {
+    PutObjectRequest put = request.bucket(name).key(key).contentMD5(body.md5()).build();
+    send(verb, key, s3 -> s3.putObject(put, body.content()));
+  }
+
+  /** It is safe to repeat. */
+  public void delete(String key) throws IOException {
+    try {
+      cleanUp("delete", key, s3 -> s3.deleteObject(it -> it.bucket(name).key(key)));
+    } catch (NoSuchFileException e) {
+      // AWS does not mind, but some other servers do.
+    }
+  }
+
+  /** Cancelling interrupts a writer, and the SDK would send nothing for such a thread. */
+  void cleanUp(String verb, String key, Function<S3Client, ?> request) throws IOException {
+    boolean interrupted = Thread.interrupted();
+    try {
+      send(verb, key, request);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /**
+   * For a copy or a completion, S3 sends the status 200 first and the ETag when it is done. The SDK
+   * notices an error in its place, but no silence.
+   */
+  String confirmed(String key, @Nullable String tag) throws IOException {
+    if (tag == null) {
+      throw new IOException(
+          failure("write", key, "the answer broke off. Check the server and the network."));
+    }
+    return tag;
   }
 
   public <T> T send(String verb, String key, Function<S3Client, T> request) throws IOException {

@@ -25,7 +25,6 @@ import java.util.function.Predicate;
  * walk through years of folders. A commit renames one.
  */
 final class LocalOutput implements OutputStore {
-  private static final String HIDDEN = ".pending-";
   private static final int BUFFER_BYTES = 32 << 10;
 
   @Override
@@ -43,7 +42,7 @@ final class LocalOutput implements OutputStore {
   public OpenFile create(String root, String folder, String name) throws IOException {
     String location = root + FolderNames.inUri(folder + name);
     return new HiddenFile(
-        new PendingFile(location, root + FolderNames.inUri(HIDDEN + name), List.of()));
+        new PendingFile(location, root + FolderNames.inUri(PENDING + name), List.of()));
   }
 
   @Override
@@ -104,9 +103,9 @@ final class LocalOutput implements OutputStore {
   @Override
   public void discard(String root, Predicate<String> name) throws IOException {
     try (DirectoryStream<Path> hidden =
-        Files.newDirectoryStream(Locations.path(root), HIDDEN + "*")) {
+        Files.newDirectoryStream(Locations.path(root), PENDING + "*")) {
       for (Path file : hidden) {
-        if (name.test(String.valueOf(file.getFileName()).substring(HIDDEN.length()))) {
+        if (name.test(String.valueOf(file.getFileName()).substring(PENDING.length()))) {
           Files.deleteIfExists(file);
         }
       }

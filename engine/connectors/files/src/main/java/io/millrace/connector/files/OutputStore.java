@@ -9,6 +9,9 @@ import java.util.stream.Stream;
 
 /** Where a sink's files go. Each {@code root} is the sink's folder, and ends with a slash. */
 interface OutputStore extends Committer<PendingFile> {
+  /** Comes before the name of a file that awaits its commit, in the root. */
+  String PENDING = ".pending-";
+
   void createFolder(String root);
 
   /** Begins a file out of sight. Its {@code folder} is empty, or ends with a slash. */

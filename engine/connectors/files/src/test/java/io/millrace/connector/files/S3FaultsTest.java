@@ -68,6 +68,25 @@ class S3FaultsTest {
     store.close();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {" ", " <Error><Code>InvalidRequest</Code></Error>"})
+  void aCopyThatFailsAfterItsStatusOf200KeepsThePendingFile(String body) throws IOException {
+    OutputStore store =
+        S3Output.open(
+            serve(
+                exchange -> {
+                  boolean pending = exchange.getRequestURI().getPath().contains(".pending-");
+                  if (pending) {
+                    exchange.getResponseHeaders().set("Content-Length", "1");
+                  }
+                  complete(exchange, 200, body, pending ? 200 : 404);
+                }));
+    PendingFile file = new PendingFile("s3://bucket/a", "s3://bucket/.pending-a", List.of());
+    assertThatThrownBy(() -> store.commit(file)).isInstanceOf(IOException.class);
+    store.close();
+    assertThat(requests).contains("PUT").doesNotContain("DELETE");
+  }
+
   @Test
   void anUploadThatIsGoneBecauseItWasCompletedIsCommitted() throws Exception {
     String gone = "<Error><Code>NoSuchUpload</Code></Error>";

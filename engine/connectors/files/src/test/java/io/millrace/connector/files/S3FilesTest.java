@@ -1,15 +1,22 @@
 package io.millrace.connector.files;
 
 import static io.millrace.connector.files.FileSourceTest.assertRefused;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.api.sink.CommittingSinkWriter;
 import io.millrace.s3.SeaweedFs;
+import io.millrace.s3.StrictProxy;
+import io.millrace.s3.client.Body;
+import io.millrace.s3.client.Bucket;
+import io.millrace.s3.client.Multipart;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -22,9 +29,16 @@ class S3FilesTest extends StoreContract {
   private final String folder = SERVER.newLocation();
   private final String prefix = S3Buckets.keyOf(folder) + "/";
   private final S3Client s3 = SERVER.client();
+  private StrictProxy proxy;
+
+  @BeforeEach
+  void startProxy() throws IOException {
+    proxy = new StrictProxy(SERVER);
+  }
 
   @AfterEach
-  void closeClient() {
+  void closeClient() throws IOException {
+    proxy.close();
     s3.close();
   }
 
@@ -35,13 +49,14 @@ class S3FilesTest extends StoreContract {
 
   @Override
   Map<String, String> settings() {
-    return SERVER.configuration();
+    return proxy.configuration();
   }
 
   @Override
   Map<String, String> visible() {
     return s3.listObjectsV2(it -> it.bucket(SeaweedFs.BUCKET).prefix(prefix)).contents().stream()
         .map(S3Object::key)
+        .filter(key -> !key.startsWith(prefix + "."))
         .collect(
             toMap(
                 key -> key.substring(prefix.length()),
@@ -53,8 +68,39 @@ class S3FilesTest extends StoreContract {
   @Override
   int pendingFiles() {
     return s3.listMultipartUploads(it -> it.bucket(SeaweedFs.BUCKET).prefix(prefix))
-        .uploads()
-        .size();
+            .uploads()
+            .size()
+        + s3.listObjectsV2(it -> it.bucket(SeaweedFs.BUCKET).prefix(prefix + "."))
+            .contents()
+            .size();
+  }
+
+  @Test
+  void pendingFilesOutliveTheServersRemovalOfUploads() throws Exception {
+    List<String> lines = List.of("z".repeat(9 << 20), "small");
+    List<PendingFile> files = prepare(FileSink.lines(folder).withMaxPartBytes(100), first(), lines);
+    proxy.removeUnfinishedUploads();
+    commit(files);
+    assertThat(read(FileSource.lines(folder)).equals(lines)).isTrue();
+  }
+
+  @Test
+  void anUploadThatAnEarlierReleaseLeftPendingIsCommitted() throws Exception {
+    Multipart upload = Multipart.begin(new Bucket(s3, SeaweedFs.BUCKET, "test"), prefix + "part-0");
+    String tag = upload.send(1, new Body("a\n".getBytes(UTF_8)));
+    List<PendingFile> files =
+        List.of(new PendingFile(folder + "/part-0", upload.id(), List.of(tag)));
+    commit(files);
+    commit(files);
+    assertThat(visible()).isEqualTo(Map.of("part-0", "a\n"));
+  }
+
+  @Test
+  void credentialsThatMayNotDeleteStillCommit() throws Exception {
+    proxy.denyDeletes();
+    commit(prepare(FileSink.lines(folder), first(), List.of("a")));
+    assertThat(read(FileSource.lines(folder))).containsExactly("a");
+    assertThat(pendingFiles()).isOne();
   }
 
   @Test
