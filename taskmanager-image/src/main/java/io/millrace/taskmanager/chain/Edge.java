@@ -9,6 +9,9 @@ abstract class Edge implements Output<Object> {
   @Override
   public void collectSide(String sideOutput, Object value, long timestamp) {}
 
+  /** Makes it copy each mutable record. One that leads out of the task always does. */
+  void copyRecords() {}
+
   static InvalidJobException nullRecord() {
     return new InvalidJobException(
         "It emitted null, which is not a record. Use flatMap() and emit nothing, or wrap the value in a record.");

@@ -17,10 +17,6 @@ final class FanOut extends Edge {
     this.branches = branches.toArray(Branch[]::new);
   }
 
-  static Edge of(List<Branch> branches, OperatorMailbox producer) {
-    return branches.size() == 1 ? branches.get(0).edge() : new FanOut(branches, producer);
-  }
-
   @Override
   public void collect(Object value, long timestamp) {
     if (value == null) {

@@ -3,6 +3,7 @@ package io.millrace.taskmanager.chain;
 import io.millrace.core.jit.Specializer;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.jobgraph.OutputPort;
+import io.millrace.core.serialization.DerivedSerializer;
 import io.millrace.core.serialization.RecordSerializer;
 import io.millrace.core.spi.Input;
 import io.millrace.core.spi.Output;
@@ -63,12 +64,20 @@ final class OutputWiring {
           .add(consumer.branch());
     }
     if (sides.isEmpty()) {
-      return FanOut.of(main, producer);
+      return main.size() == 1 ? only(main.get(0)) : new FanOut(main, producer);
     }
     // One record may go to several outputs, so here even an only consumer gets a copy.
     Map<String, Edge> sideEdges = new LinkedHashMap<>();
     sides.forEach((side, branches) -> sideEdges.put(side, new FanOut(branches, producer)));
     return new SideOutputs(new FanOut(main, producer), sideEdges);
+  }
+
+  /** Flink's operators, whose serializers are their own, copy their input themselves. */
+  private Edge only(FanOut.Branch branch) {
+    if (branch.copier() instanceof DerivedSerializer) {
+      branch.edge().copyRecords();
+    }
+    return branch.edge();
   }
 
   /** Chains are built from the tail, so adding at the front gives the order of the program. */

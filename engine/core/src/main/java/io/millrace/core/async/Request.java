@@ -2,6 +2,7 @@ package io.millrace.core.async;
 
 import io.millrace.api.InvalidJobException;
 import io.millrace.api.async.ResultFuture;
+import io.millrace.core.serialization.Copier;
 import io.millrace.core.spi.Cancellable;
 import io.millrace.core.spi.Mailbox;
 import java.util.ArrayList;
@@ -109,7 +110,19 @@ final class Request {
       // A null is refused on the task's thread: thrown here, it would be lost in a callback.
       List<Object> copy =
           records == null ? Collections.singletonList(null) : new ArrayList<>(records);
+      try {
+        copy.replaceAll(this::own);
+      } catch (RuntimeException e) {
+        give(() -> fail(e));
+      }
       give(() -> succeed(copy));
+    }
+
+    /** The function may fill its record again before the task's thread comes to it. */
+    private @Nullable Object own(@Nullable Object record) {
+      return record == null || Copier.handsOver(record.getClass())
+          ? record
+          : new Copier().copy(record);
     }
 
     @Override

@@ -55,15 +55,16 @@ final class ReduceOperator<T> extends OneInputOperator<ReduceFunction<T>, T, T>
     if (row == folds.size()) {
       // Refuses a key that is not this subtask's, which only a faulty key selector gives.
       range.indexOf(Keys.hash(keys.keyAt(row)));
-      folds.add(value);
+      folds.add((T) records.copy(value));
     } else {
       folded = function.reduce(folds.get(row), value);
       if (folded == null) {
         throw returnedNull();
       }
-      folds.set(row, folded);
+      // The function may return one object for all keys.
+      folds.set(row, (T) records.copy(folded));
     }
-    output.collect((T) records.copy(folded), timestamp);
+    output.collect(folded, timestamp);
   }
 
   @Override

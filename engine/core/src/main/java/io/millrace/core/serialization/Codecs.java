@@ -23,6 +23,10 @@ final class Codecs {
     return DERIVED.get(type);
   }
 
+  static boolean refuses(Codec codec) {
+    return codec instanceof Refusal;
+  }
+
   static Codec named(String name, ClassLoader userCode) {
     Codec container = Containers.named(name);
     if (container != null) {

@@ -74,6 +74,9 @@ record Slot(String name, @Nullable Codec codec) {
   }
 
   @Nullable Object copy(@Nullable Object value, Walker walker) {
+    if (walker.shares(value)) {
+      return value;
+    }
     try {
       return codec == null || value == null ? walker.copy(value) : codec.copy(value, walker);
     } catch (UnsupportedTypeException e) {

@@ -12,6 +12,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A Java record or POJO: its fields, one after the other. Each operation is one method handle. */
@@ -142,6 +143,16 @@ final class StructCodec implements Codec {
     }
     try {
       return (long) handle.invokeExact((long) baseSize, value, walker);
+    } catch (Throwable e) {
+      throw Handles.unchecked(e);
+    }
+  }
+
+  void forEachMutableField(Object value, Consumer<@Nullable Object> action) {
+    try {
+      for (Mutable field : mutables) {
+        action.accept((Object) field.getter.invokeExact(value));
+      }
     } catch (Throwable e) {
       throw Handles.unchecked(e);
     }

@@ -28,6 +28,7 @@ final class Walker {
   private @Nullable Object lastWritten;
   private int lastTag;
   private int depth;
+  private List<Object> shared = List.of();
 
   Walker(ClassLoader userCode) {
     this(userCode, false);
@@ -84,6 +85,20 @@ final class Walker {
     } finally {
       depth--;
     }
+  }
+
+  /** A field that holds one of these very objects holds it in the copy too. */
+  void share(List<Object> objects) {
+    shared = objects;
+  }
+
+  boolean shares(@Nullable Object value) {
+    for (int i = 0; i < shared.size(); i++) {
+      if (shared.get(i) == value) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Nullable Object copy(@Nullable Object value) {

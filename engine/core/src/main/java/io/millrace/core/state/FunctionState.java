@@ -16,6 +16,7 @@ import io.millrace.api.state.StateStore;
 import io.millrace.api.state.TimeToLive;
 import io.millrace.api.state.ValueState;
 import io.millrace.core.jobgraph.SerializedValue;
+import io.millrace.core.serialization.Copier;
 import io.millrace.core.serialization.DerivedSerializer;
 import io.millrace.core.spi.AsyncSnapshot;
 import io.millrace.core.spi.Mailbox;
@@ -179,7 +180,7 @@ public final class FunctionState implements StateStore {
     return keyed(
         name,
         "aggregate in " + accumulatorType.getName(),
-        () -> new AccumulatedState<T, A, R>(newValue(name), function));
+        () -> new AccumulatedState<T, A, R>(newValue(name), function, new Copier()));
   }
 
   @Override

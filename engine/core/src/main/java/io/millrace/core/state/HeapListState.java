@@ -16,13 +16,13 @@ record HeapListState<T>(Cell<List<T>> cell, Shippable elements)
 
   @Override
   public void add(T value) {
-    elements.check(value);
+    T own = elements.needsCopy(value) ? elements.copyToReplace(value, null) : value;
     List<T> list = cell.get();
     if (list == null) {
       list = new ArrayList<>(2);
       cell.set(list);
     }
-    list.add(value);
+    list.add(own);
   }
 
   @Override

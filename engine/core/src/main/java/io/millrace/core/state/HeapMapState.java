@@ -31,7 +31,7 @@ final class HeapMapState<K, V> implements ListedMapState<K, V>, StoredForm {
 
   @Override
   public void put(K key, V value) {
-    values.check(value);
+    boolean copies = values.needsCopy(value);
     int hash = Keys.hash(key);
     KeyTable<V> table = cell.get();
     if (table == null) {
@@ -40,9 +40,9 @@ final class HeapMapState<K, V> implements ListedMapState<K, V>, StoredForm {
     }
     int slot = table.find(key, hash);
     if (slot < 0) {
-      table.insert(keyCopier.copy(key), hash, value);
+      table.insert(keyCopier.copy(key), hash, copies ? values.copyToReplace(value, null) : value);
     } else {
-      table.set(slot, value);
+      table.set(slot, copies ? values.copyToReplace(value, table.get(slot)) : value);
     }
   }
 

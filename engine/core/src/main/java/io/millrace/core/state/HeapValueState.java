@@ -13,7 +13,8 @@ record HeapValueState<T>(Cell<T> cell, Shippable values) implements ValueState<T
 
   @Override
   public void update(@Nullable T value) {
-    cell.set(value == null ? null : values.check(value));
+    cell.set(
+        value != null && values.needsCopy(value) ? values.copyToReplace(value, cell.get()) : value);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.millrace.core.windows;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.internal.Arithmetic;
+import io.millrace.core.serialization.Copier;
 import io.millrace.core.serialization.RecordSerializer;
 import java.util.Arrays;
 import java.util.List;
@@ -94,9 +95,11 @@ sealed interface Accumulators {
   final class Values implements Accumulators {
     private final Fold fold;
     private final RecordSerializer copier;
+    private final Copier results;
     private @Nullable Object[] cells = new Object[2];
 
-    Values(Fold fold, RecordSerializer copier) {
+    Values(Fold fold, RecordSerializer copier, Copier results) {
+      this.results = results;
       this.fold = fold;
       this.copier = copier;
     }
@@ -109,7 +112,11 @@ sealed interface Accumulators {
         // Refuses what cannot be shipped, long before a snapshot needs it.
         copier.estimateSize(after);
       }
-      cells[row] = after;
+      // The function may return one object for all keys.
+      cells[row] =
+          after == record || (before == null && fold instanceof Fold.Listing)
+              ? after
+              : results.copyToReplace(after, before);
     }
 
     @Override
@@ -137,7 +144,8 @@ sealed interface Accumulators {
     @Override
     public void mergeExported(int row, Object exported) throws Exception {
       Object before = cells[row];
-      cells[row] = before == null ? exported : fold.merge(before, exported);
+      cells[row] =
+          before == null ? exported : results.copyToReplace(fold.merge(before, exported), before);
     }
 
     @Override
@@ -147,7 +155,7 @@ sealed interface Accumulators {
 
     @Override
     public Accumulators copy() {
-      Values copy = new Values(fold, copier);
+      Values copy = new Values(fold, copier, results);
       copy.cells = cells.clone();
       for (int row = 0; row < cells.length && cells[row] != null; row++) {
         copy.cells[row] = copier.copy(export(row));

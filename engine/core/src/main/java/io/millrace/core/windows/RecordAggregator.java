@@ -6,6 +6,7 @@ import io.millrace.api.internal.BuiltInAggregate;
 import io.millrace.api.internal.Partial;
 import io.millrace.api.windowing.DoubleField;
 import io.millrace.api.windowing.LongField;
+import io.millrace.core.serialization.Copier;
 import io.millrace.core.serialization.DerivedSerializer;
 import io.millrace.core.serialization.RecordSerializer;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ final class RecordAggregator implements Aggregator {
   private final RecordSerializer keys;
   private final RecordSerializer records;
   private final RecordSerializer accumulators;
+  private final Copier results = new Copier();
 
   @SuppressWarnings("unchecked") // The API tied the functions' types to the stream's.
   RecordAggregator(Aggregation aggregation, ClassLoader userCode) {
@@ -37,7 +39,7 @@ final class RecordAggregator implements Aggregator {
   @Override
   public Accumulators newAccumulators() {
     return arithmetic == null
-        ? new Accumulators.Values(fold, accumulators)
+        ? new Accumulators.Values(fold, accumulators, results)
         : new Accumulators.Numbers(arithmetic);
   }
 

@@ -1,0 +1,67 @@
+package io.millrace.core.serialization;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies an object that one function hands to another, or to state, so that the function may fill
+ * it again. Such an object need never be shipped, so one that cannot be is handed over as it is. An
+ * instance belongs to one thread.
+ */
+public final class Copier {
+  /** How far {@link #copyToReplace} looks into a value for its parts. */
+  private static final int PART_DEPTH = 3;
+
+  private final Walker walker = new Walker(Copier.class.getClassLoader());
+  private final List<Object> parts = new ArrayList<>();
+  private @Nullable Class<?> handedOver;
+
+  /** Whether every instance is its own copy. */
+  public static boolean handsOver(Class<?> type) {
+    return handsOver(Codecs.of(type));
+  }
+
+  private static boolean handsOver(Codec codec) {
+    return codec.immutable() || Codecs.refuses(codec);
+  }
+
+  public <T> T copy(T value) {
+    return value.getClass() == handedOver ? value : copyByCodec(value, null);
+  }
+
+  /**
+   * Copies a value that takes the place of one that is held. What it has taken over from that one
+   * is not copied, or adding to a held collection would cost as much as its size each time.
+   */
+  public <T> T copyToReplace(T value, @Nullable Object held) {
+    return value.getClass() == handedOver || value == held ? value : copyByCodec(value, held);
+  }
+
+  @SuppressWarnings("unchecked") // A copy has the type of its original.
+  private <T> T copyByCodec(T value, @Nullable Object held) {
+    Codec codec = Codecs.of(value.getClass());
+    if (handsOver(codec)) {
+      handedOver = value.getClass();
+      return value;
+    }
+    try {
+      addParts(held, PART_DEPTH);
+      walker.share(parts);
+      return (T) codec.copy(value, walker);
+    } catch (UnsupportedTypeException e) {
+      return value;
+    } finally {
+      parts.clear();
+    }
+  }
+
+  private void addParts(@Nullable Object value, int depth) {
+    if (value != null) {
+      parts.add(value);
+      if (depth > 0 && Codecs.of(value.getClass()) instanceof StructCodec struct) {
+        struct.forEachMutableField(value, field -> addParts(field, depth - 1));
+      }
+    }
+  }
+}

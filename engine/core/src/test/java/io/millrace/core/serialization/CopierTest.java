@@ -1,0 +1,46 @@
+package io.millrace.core.serialization;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CopierTest {
+  record Holder(Object content) {}
+
+  record Tally(long count, List<String> seen, List<String> scratch) {}
+
+  static final class Outer {
+    Tally tally;
+  }
+
+  private final Copier copier = new Copier();
+
+  @Test
+  void whatIsImmutableOrCannotBeShippedIsHandedOver() {
+    for (Object value :
+        List.of(
+            "a", new Holder(List.of(1)), new StringBuilder(), new Holder(new StringBuilder()))) {
+      assertThat(copier.copy(value)).isSameAs(value);
+    }
+    Holder mutable = new Holder(new ArrayList<>(List.of(1)));
+    assertThat(copier.copy(mutable)).isEqualTo(mutable);
+    assertThat(copier.copy(mutable).content()).isNotSameAs(mutable.content());
+  }
+
+  @Test
+  void onlyWhatAValueDidNotTakeFromTheHeldOneIsCopied() {
+    Outer held = new Outer();
+    held.tally = new Tally(1, new ArrayList<>(), new ArrayList<>());
+    assertThat(copier.copyToReplace(held, held)).isSameAs(held);
+
+    Outer next = new Outer();
+    next.tally = new Tally(2, held.tally.seen(), new ArrayList<>(List.of("a")));
+    Outer copy = copier.copyToReplace(next, held);
+    assertThat(copy.tally).isEqualTo(next.tally);
+    assertThat(copy.tally.seen()).isSameAs(held.tally.seen());
+    assertThat(copy.tally.scratch()).isNotSameAs(next.tally.scratch());
+    assertThat(copier.copy(next).tally.seen()).isNotSameAs(held.tally.seen());
+  }
+}
