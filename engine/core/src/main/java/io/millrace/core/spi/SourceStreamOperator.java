@@ -8,7 +8,10 @@ public interface SourceStreamOperator extends StreamOperator {
   /** Emits records without waiting, until there are none or {@link Mailbox#shouldYield}. */
   InputStatus emitNext() throws Exception;
 
-  /** Asked after {@link InputStatus#NOTHING_AVAILABLE}. An event also leads to another poll. */
+  /**
+   * Asked after {@link InputStatus#NOTHING_AVAILABLE}. Any mail also leads to another {@link
+   * #emitNext}, so the operator itself keeps its reader from being polled too soon.
+   */
   CompletableFuture<?> available();
 
   /**

@@ -18,6 +18,12 @@ final class HostedSource extends HostedOperator implements SourceStreamOperator 
   private final HostedOutput output;
   private long eventsBeforePoll;
 
+  /**
+   * Flink never polls a reader that has said that it has nothing until this is done, whatever mail
+   * comes. Its rate limiters count on that: they hand out a record to every poll.
+   */
+  private CompletableFuture<?> available = CompletableFuture.completedFuture(null);
+
   @SuppressWarnings("unchecked") // An edge takes any record.
   HostedSource(HostedOperatorFactory factory, OperatorContext context, HostedOutput output)
       throws Exception {
@@ -37,10 +43,16 @@ final class HostedSource extends HostedOperator implements SourceStreamOperator 
 
   @Override
   public InputStatus emitNext() throws Exception {
+    if (!available.isDone()) {
+      return InputStatus.NOTHING_AVAILABLE;
+    }
     eventsBeforePoll = events.sentByTask();
     return switch (source.emitNext(output)) {
       case MORE_AVAILABLE -> InputStatus.MORE_AVAILABLE;
-      case NOTHING_AVAILABLE -> InputStatus.NOTHING_AVAILABLE;
+      case NOTHING_AVAILABLE -> {
+        available = source.getAvailableFuture();
+        yield InputStatus.NOTHING_AVAILABLE;
+      }
       // In one more poll, it tells the sources that are aligned with it to wait no longer.
       case END_OF_DATA -> emitNext();
       default -> InputStatus.END_OF_INPUT;
@@ -58,7 +70,6 @@ final class HostedSource extends HostedOperator implements SourceStreamOperator 
    */
   @Override
   public CompletableFuture<?> available() {
-    CompletableFuture<?> available = source.getAvailableFuture();
     return available.isDone() && events.sentByTask() != eventsBeforePoll
         ? new CompletableFuture<Boolean>()
             .completeOnTimeout(true, PAUSE_MILLIS, TimeUnit.MILLISECONDS)

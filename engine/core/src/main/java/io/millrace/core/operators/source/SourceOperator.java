@@ -34,6 +34,8 @@ final class SourceOperator<T, S> implements SourceStreamOperator, SourceReaderCo
   private static final Specializer<Object> UNTRACKED =
       new Specializer<>(MethodHandles.lookup(), UntrackedOutput.class);
 
+  private static final CompletableFuture<?> READY = CompletableFuture.completedFuture(null);
+
   static final String SPLITS = "splits";
 
   private final Source<T, S, ?> source;
@@ -43,6 +45,9 @@ final class SourceOperator<T, S> implements SourceStreamOperator, SourceReaderCo
   private @Nullable SourceReader<T, S> reader;
   private @Nullable Poller poller;
   private volatile @Nullable CountingOutput<T> counted;
+
+  /** A reader that had nothing is not polled until this is done, or it has been told of splits. */
+  private CompletableFuture<?> available = READY;
 
   SourceOperator(Source<T, S, ?> source, WatermarkStrategy<T> watermarks, OperatorContext context) {
     this.watermarks = watermarks;
@@ -69,7 +74,14 @@ final class SourceOperator<T, S> implements SourceStreamOperator, SourceReaderCo
 
   @Override
   public InputStatus emitNext() throws Exception {
-    return requireNonNull(poller).poll();
+    if (!available.isDone()) {
+      return InputStatus.NOTHING_AVAILABLE;
+    }
+    InputStatus status = requireNonNull(poller).poll();
+    if (status == InputStatus.NOTHING_AVAILABLE) {
+      available = reader().isAvailable();
+    }
+    return status;
   }
 
   @Override
@@ -80,11 +92,12 @@ final class SourceOperator<T, S> implements SourceStreamOperator, SourceReaderCo
 
   @Override
   public CompletableFuture<?> available() {
-    return reader().isAvailable();
+    return available;
   }
 
   @Override
   public void handleCoordinatorEvent(Bytes event) throws Exception {
+    available = READY;
     if (event.equals(SourceEvents.NO_MORE_SPLITS)) {
       reader().notifyNoMoreSplits();
     } else {
