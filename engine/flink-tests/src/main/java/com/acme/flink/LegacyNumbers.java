@@ -56,6 +56,7 @@ final class LegacyNumbers extends RichParallelSourceFunction<Long> implements Ch
 
   @Override
   public void snapshotState(FunctionSnapshotContext context) throws Exception {
+    Tallies.failIf(brake + ".source");
     stored.update(next);
   }
 

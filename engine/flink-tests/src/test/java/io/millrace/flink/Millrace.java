@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.millrace.client.rest.RestClusterClient;
+import io.millrace.client.rest.SavepointClient;
 import io.millrace.core.job.JobId;
 import io.millrace.core.job.JobResult;
 import io.millrace.core.job.JobStatus;
@@ -116,6 +117,15 @@ final class Millrace {
     assertThat(result.failure()).isNull();
     assertThat(result.status()).isEqualTo(JobStatus.FINISHED);
     return result;
+  }
+
+  SavepointClient savepoints() throws Exception {
+    return client.savepoints();
+  }
+
+  void cancel(JobId job) throws Exception {
+    client.cancel(job);
+    client.awaitResult(job);
   }
 
   /** Returns the savepoint. */

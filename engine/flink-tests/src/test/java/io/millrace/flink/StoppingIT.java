@@ -1,6 +1,7 @@
 package io.millrace.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.acme.flink.Branches;
@@ -60,6 +61,27 @@ class StoppingIT {
     assertThat(lines("written")).isEqualTo(numbersBelow(Branches.NUMBERS));
   }
 
+  @Test
+  void aJobWithoutCheckpointsDoesNotStopWithPartOfItsUnionState() throws Exception {
+    Millrace cluster = Millrace.cluster();
+    JobId job = start(Map.of());
+
+    // The subtask that has read its last number may take a moment to finish.
+    String saved = directory.resolve("savepoints").toString();
+    await()
+        .atMost(Millrace.PATIENCE)
+        .untilAsserted(
+            () ->
+                assertThatThrownBy(() -> cluster.savepoints().take(job, saved))
+                    .hasMessageContaining("has union state"));
+    assertThatThrownBy(() -> cluster.savepoints().stop(job, saved, false))
+        .hasMessageContaining("has union state");
+    Files.delete(directory.resolve("brake"));
+
+    assertThat(cluster.awaitFinished(job).restarts()).isZero();
+    assertThat(lines("written")).isEqualTo(numbersBelow(Branches.NUMBERS));
+  }
+
   @ParameterizedTest
   @CsvSource({"first, older", "second, first"})
   void anOperatorFindsItsStateByItsUidOrItsUidHash(String uid, String former) throws Exception {
@@ -93,15 +115,18 @@ class StoppingIT {
     assertThat(lines("read")).isEqualTo(numbersBelow(Renamed.NUMBERS));
   }
 
-  /** Returns when all but the odd numbers have been read. */
   private JobId start(String interval) throws Exception {
-    Files.createFile(directory.resolve("brake"));
-    Map<String, String> settings =
+    return start(
         Map.of(
             "execution.checkpointing.interval",
             interval,
             "execution.checkpointing.dir",
-            directory.resolve("checkpoints").toString());
+            directory.resolve("checkpoints").toString()));
+  }
+
+  /** Returns when all but the odd numbers have been read. */
+  private JobId start(Map<String, String> settings) throws Exception {
+    Files.createFile(directory.resolve("brake"));
     JobId job = Millrace.cluster().start(Millrace.JOBS, Branches.class, settings, args());
     await()
         .atMost(Millrace.PATIENCE)

@@ -2,7 +2,11 @@ package io.millrace.jobmanager.checkpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.core.hosting.JobApi;
+import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.Failure;
+import io.millrace.core.job.JobSettings;
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.serialization.Bytes;
@@ -124,11 +128,19 @@ public final class CheckpointCoordinator {
   }
 
   /** The future fails with a {@link CheckpointException}. */
-  public CompletableFuture<String> requestSavepoint(Kind kind, @Nullable String directory) {
+  public CompletableFuture<String> requestSavepoint(
+      Kind kind, @Nullable SavepointFormat format, @Nullable String directory) {
     return over
         ? CompletableFuture.failedFuture(
             new CheckpointException("The job is ending, and takes no more savepoints."))
-        : savepoints.add(kind, directory, this::triggerIfDue);
+        : savepoints.add(
+            kind,
+            format == null ? CheckpointSettings.SAVEPOINT_FORMAT.from(job.configuration()) : format,
+            directory,
+            () -> {
+              hastenForSavepoint();
+              triggerIfDue();
+            });
   }
 
   /** Takes the next checkpoint as soon as it can, whatever the interval. */
@@ -226,10 +238,25 @@ public final class CheckpointCoordinator {
 
   private void finishWith(Participant subtask, TaskSnapshot last) {
     subtasks.finish(subtask, last);
+    hastenForSavepoint();
     if (pending != null && pending.phase() != Phase.WRITING) {
       collect(subtask, last);
     } else {
       triggerIfDue();
+    }
+  }
+
+  /** Flink's format has no room for a sink that has finished and has yet to commit. */
+  private boolean savepointAwaitsCommit() {
+    return savepoints.anyWaits()
+        && store.hasLog()
+        && JobSettings.API.from(job.configuration()) == JobApi.FLINK
+        && subtasks.anyAwaitsCommit();
+  }
+
+  private void hastenForSavepoint() {
+    if (savepointAwaitsCommit()) {
+      schedule.hasten(loop.now());
     }
   }
 
@@ -238,7 +265,8 @@ public final class CheckpointCoordinator {
       return;
     }
     boolean isFinal = subtasks.allFinished();
-    SavepointRequest savepoint = isFinal || schedule.isUrgent() ? null : savepoints.poll();
+    SavepointRequest savepoint =
+        isFinal || schedule.isUrgent() || savepointAwaitsCommit() ? null : savepoints.poll();
     long wait = store.hasLog() ? schedule.due(isFinal) - loop.now() : 0;
     if (savepoint != null) {
       String name = "savepoint-%.8s-%d-%d".formatted(job.id().hex(), epoch, lastId + 1);
@@ -255,7 +283,12 @@ public final class CheckpointCoordinator {
       Kind kind, String location, @Nullable SavepointRequest savepoint, boolean isFinal) {
     long id = ++lastId;
     CheckpointBarrier barrier =
-        new CheckpointBarrier(id, kind, location, Snapshots.directory(epoch, id));
+        new CheckpointBarrier(
+            id,
+            kind,
+            location,
+            Snapshots.directory(epoch, id),
+            savepoint == null ? SavepointFormat.NATIVE : savepoint.format());
     PendingCheckpoint checkpoint =
         new PendingCheckpoint(barrier, loop.now(), savepoint, subtasks.lastSnapshots(), isFinal);
     pending = checkpoint;
@@ -266,8 +299,15 @@ public final class CheckpointCoordinator {
     }
     history.triggered(checkpoint);
     setTimer(schedule.timeout(), () -> fail(schedule.timedOut()));
-    coordinators()
-        .snapshot(id, states -> ifPending(checkpoint, () -> triggerSources(checkpoint, states)));
+    Consumer<Map<OperatorId, Bytes>> whenTaken =
+        states -> ifPending(checkpoint, () -> triggerSources(checkpoint, states));
+    if (savepoint == null) {
+      coordinators().snapshot(id, whenTaken);
+    } else {
+      coordinators()
+          .snapshotForSavepoint(
+              id, whenTaken, failure -> ifPending(checkpoint, () -> fail(failure.message())));
+    }
   }
 
   private void triggerSources(PendingCheckpoint checkpoint, Map<OperatorId, Bytes> states) {

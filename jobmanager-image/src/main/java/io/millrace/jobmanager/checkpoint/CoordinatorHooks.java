@@ -1,5 +1,6 @@
 package io.millrace.jobmanager.checkpoint;
 
+import io.millrace.core.job.Failure;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.serialization.Bytes;
 import java.util.Map;
@@ -12,6 +13,10 @@ import java.util.function.Consumer;
 public interface CoordinatorHooks {
   /** Has each snapshot, and holds back the events that it sends afterwards. */
   void snapshot(long checkpointId, Consumer<Map<OperatorId, Bytes>> whenTaken);
+
+  /** The same for a savepoint. A coordinator that cannot snapshot fails that alone, and goes on. */
+  void snapshotForSavepoint(
+      long checkpointId, Consumer<Map<OperatorId, Bytes>> whenTaken, Consumer<Failure> whenFailed);
 
   /** Runs an action when all have handled what they were given so far. */
   void whenIdle(Runnable action);

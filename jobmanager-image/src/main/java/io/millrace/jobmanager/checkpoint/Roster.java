@@ -62,6 +62,14 @@ final class Roster {
     return ready.size() == all.size();
   }
 
+  /** Whether one has finished, and waits for a checkpoint to commit. */
+  boolean anyAwaitsCommit() {
+    return finished.values().stream()
+        .flatMap(last -> last.operators().values().stream())
+        .flatMap(List::stream)
+        .anyMatch(handle -> handle.distribution() != StateHandle.Distribution.UNION);
+  }
+
   boolean allFinished() {
     return finished.size() == all.size();
   }

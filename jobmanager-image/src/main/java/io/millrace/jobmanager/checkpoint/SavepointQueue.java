@@ -1,5 +1,6 @@
 package io.millrace.jobmanager.checkpoint;
 
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.storage.Storages;
 import io.millrace.protocol.link.EventLoop;
 import io.millrace.protocol.task.CheckpointBarrier;
@@ -35,7 +36,10 @@ final class SavepointQueue {
 
   /** A null {@code directory} stands for {@code savepoints} in the job's own. */
   CompletableFuture<String> add(
-      CheckpointBarrier.Kind kind, @Nullable String directory, Runnable onQueued) {
+      CheckpointBarrier.Kind kind,
+      SavepointFormat format,
+      @Nullable String directory,
+      Runnable onQueued) {
     open.removeIf(CompletableFuture::isDone);
     if (directory == null && !store.hasLog()) {
       return refused(
@@ -49,11 +53,53 @@ final class SavepointQueue {
     store.locate(
         directory == null ? Storages.below(store.location(), "savepoints") : directory,
         parent -> {
-          enqueue(new SavepointRequest(kind, parent, path));
+          SavepointRequest request = new SavepointRequest(kind, format, parent, path);
+          enqueue(kind == CheckpointBarrier.Kind.DRAIN ? trialFor(request, onQueued) : request);
           onQueued.run();
         },
         problem -> SavepointRequest.fail(path, problem));
     return path;
+  }
+
+  /**
+   * A job cannot go on once it has been drained, so a plain savepoint first shows that one can be
+   * taken. It is kept only if the drain then fails, as a way back.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // Each outcome goes into the drain's.
+  private SavepointRequest trialFor(SavepointRequest drain, Runnable onQueued) {
+    CompletableFuture<String> trial = new CompletableFuture<>();
+
+    trial.whenComplete(
+        (saved, failure) -> {
+          if (failure != null) {
+            drain.path().completeExceptionally(failure);
+          } else if (!drain.path().isDone()) {
+            enqueue(after(saved, drain));
+            onQueued.run();
+          }
+        });
+    return new SavepointRequest(
+        CheckpointBarrier.Kind.SAVEPOINT, drain.format(), drain.parent(), trial);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Likewise.
+  private SavepointRequest after(String trial, SavepointRequest drain) {
+    CompletableFuture<String> drained = new CompletableFuture<>();
+    drained.whenComplete(
+        (path, failure) -> {
+          if (failure == null) {
+            store.discard(trial);
+            drain.path().complete(path);
+          } else {
+            drain
+                .path()
+                .completeExceptionally(
+                    new CheckpointException(
+                        "%s The savepoint %s was taken just before the drain."
+                            .formatted(failure.getMessage(), trial)));
+          }
+        });
+    return new SavepointRequest(drain.kind(), drain.format(), drain.parent(), drained);
   }
 
   private void enqueue(SavepointRequest request) {
@@ -81,11 +127,16 @@ final class SavepointQueue {
     return CompletableFuture.failedFuture(new CheckpointException(message));
   }
 
+  boolean anyWaits() {
+    return !waiting.isEmpty();
+  }
+
   @Nullable SavepointRequest poll() {
     return waiting.poll();
   }
 
   void failAll(String reason) {
+    List.copyOf(waiting).forEach(request -> request.fail(reason));
     waiting.clear();
     List.copyOf(open).forEach(path -> SavepointRequest.fail(path, reason));
   }

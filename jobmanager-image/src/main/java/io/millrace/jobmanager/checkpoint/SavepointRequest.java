@@ -1,5 +1,6 @@
 package io.millrace.jobmanager.checkpoint;
 
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.protocol.task.CheckpointBarrier;
 import java.util.concurrent.CompletableFuture;
 
@@ -10,7 +11,10 @@ import java.util.concurrent.CompletableFuture;
  * @param path completes when it is written, and for a stop when it may be committed too
  */
 record SavepointRequest(
-    CheckpointBarrier.Kind kind, String parent, CompletableFuture<String> path) {
+    CheckpointBarrier.Kind kind,
+    SavepointFormat format,
+    String parent,
+    CompletableFuture<String> path) {
   void fail(String reason) {
     fail(path, reason);
   }

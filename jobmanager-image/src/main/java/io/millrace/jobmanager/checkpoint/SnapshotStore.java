@@ -237,6 +237,23 @@ public final class SnapshotStore {
     }
   }
 
+  /** Deletes a savepoint that the job took for itself. */
+  void discard(String location) {
+    int name = location.lastIndexOf('/');
+    run(
+        "Deleting " + location,
+        () -> {
+          try (Storage parent = opener.open(location.substring(0, name), configuration)) {
+            for (String path : parent.list(location.substring(name + 1))) {
+              parent.delete(path);
+            }
+            return location;
+          }
+        },
+        unused -> {},
+        problem -> LOG.warn("{} The job does not need it.", problem));
+  }
+
   /** No call is started or answered from now on. */
   void close() {
     closed = true;

@@ -132,14 +132,31 @@ final class OperatorCoordinatorHolder {
     return answer.thenCompose(pending -> pending);
   }
 
-  /** Events pass until the loop hears of the snapshot, which is in order with them. */
-  void snapshot(long checkpointId, Consumer<@Nullable Bytes> whenTaken) {
+  /**
+   * Events pass until the loop hears of the snapshot, which is in order with them.
+   *
+   * @param whenFailed null if the coordinator is to fail with its snapshot
+   */
+  void snapshot(
+      long checkpointId,
+      Consumer<@Nullable Bytes> whenTaken,
+      @Nullable Consumer<Failure> whenFailed) {
     firstSnapshot = Math.min(firstSnapshot, checkpointId);
     lastSnapshot = checkpointId;
     subtasks.expectSnapshot(checkpointId);
     thread.call(
         coordinator -> {
-          Bytes state = coordinator.snapshotState(checkpointId);
+          Bytes state;
+          try {
+            state = coordinator.snapshotState(checkpointId);
+          } catch (Exception e) {
+            if (whenFailed == null) {
+              throw e;
+            }
+            Failure described = Failure.of("Saving the operator '" + operator.name() + "'", e);
+            loop.execute(() -> whenFailed.accept(described));
+            return;
+          }
           loop.execute(
               () -> {
                 subtasks.holdFor(checkpointId);

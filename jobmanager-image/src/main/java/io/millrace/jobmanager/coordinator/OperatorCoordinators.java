@@ -12,9 +12,11 @@ import io.millrace.jobmanager.executiongraph.Execution;
 import io.millrace.jobmanager.worker.Worker;
 import io.millrace.protocol.link.EventLoop;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job's coordinators. Each {@link #start} makes new ones, which talk only to the attempts that
@@ -88,6 +91,29 @@ public final class OperatorCoordinators implements CoordinatorHooks {
 
   @Override
   public void snapshot(long checkpointId, Consumer<Map<OperatorId, Bytes>> whenTaken) {
+    snapshotAll(checkpointId, whenTaken, null);
+  }
+
+  @Override
+  public void snapshotForSavepoint(
+      long checkpointId, Consumer<Map<OperatorId, Bytes>> whenTaken, Consumer<Failure> whenFailed) {
+    List<Failure> failures = new ArrayList<>();
+    snapshotAll(
+        checkpointId,
+        states -> {
+          if (failures.isEmpty()) {
+            whenTaken.accept(states);
+          } else {
+            whenFailed.accept(failures.get(0));
+          }
+        },
+        failures::add);
+  }
+
+  private void snapshotAll(
+      long checkpointId,
+      Consumer<Map<OperatorId, Bytes>> whenTaken,
+      @Nullable Consumer<Failure> whenFailed) {
     Map<OperatorId, Bytes> states = new HashMap<>();
     holders.forEach(
         (id, holder) ->
@@ -97,7 +123,8 @@ public final class OperatorCoordinators implements CoordinatorHooks {
                   if (state != null) {
                     states.put(id, state);
                   }
-                }));
+                },
+                whenFailed));
     whenIdle(() -> whenTaken.accept(states));
   }
 

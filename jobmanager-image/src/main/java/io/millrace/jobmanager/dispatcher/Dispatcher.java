@@ -6,6 +6,7 @@ import io.millrace.api.InvalidJobException;
 import io.millrace.core.job.Failure;
 import io.millrace.core.job.JobId;
 import io.millrace.core.job.JobResult;
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.serialization.Bytes;
@@ -181,7 +182,7 @@ public final class Dispatcher {
    * @param directory where to make it; null for {@code savepoints} in the job's own directory
    */
   public CompletableFuture<String> triggerSavepoint(JobId job, @Nullable String directory) {
-    return savepoint(job, CheckpointBarrier.Kind.SAVEPOINT, directory);
+    return savepoint(job, CheckpointBarrier.Kind.SAVEPOINT, null, directory);
   }
 
   /**
@@ -192,16 +193,20 @@ public final class Dispatcher {
   public CompletableFuture<String> stopWithSavepoint(
       JobId job, @Nullable String directory, boolean drain) {
     return savepoint(
-        job, drain ? CheckpointBarrier.Kind.DRAIN : CheckpointBarrier.Kind.STOP, directory);
+        job, drain ? CheckpointBarrier.Kind.DRAIN : CheckpointBarrier.Kind.STOP, null, directory);
   }
 
-  private CompletableFuture<String> savepoint(
-      JobId job, CheckpointBarrier.Kind kind, @Nullable String directory) {
+  /** Either of those. A null {@code format} stands for the one in the job's settings. */
+  public CompletableFuture<String> savepoint(
+      JobId job,
+      CheckpointBarrier.Kind kind,
+      @Nullable SavepointFormat format,
+      @Nullable String directory) {
     JobManagerRunner runner = runners.get(job);
     return runner == null
         ? CompletableFuture.failedFuture(
             new CheckpointException("No job with the id %s is running.".formatted(job)))
-        : runner.savepoint(kind, directory);
+        : runner.savepoint(kind, format, directory);
   }
 
   /** Whether its unfinished jobs outlive it. */

@@ -4,6 +4,7 @@ import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.Failure;
 import io.millrace.core.job.JobResult;
 import io.millrace.core.job.JobStatus;
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.jobmanager.checkpoint.CheckpointException;
 import io.millrace.jobmanager.coordinator.OperatorCoordinators;
@@ -107,14 +108,15 @@ final class JobManagerRunner implements JobMaster.Listener {
   /**
    * The future of a savepoint that stops the job completes when the job has committed and ended.
    */
-  CompletableFuture<String> savepoint(CheckpointBarrier.Kind kind, @Nullable String directory) {
+  CompletableFuture<String> savepoint(
+      CheckpointBarrier.Kind kind, @Nullable SavepointFormat format, @Nullable String directory) {
     if (graph == null) {
       return CompletableFuture.failedFuture(
           new CheckpointException(
               "The job does not run, so it has no state to save. " + early.message()));
     }
     CompletableFuture<String> written =
-        graph.checkpointCoordinator().requestSavepoint(kind, directory);
+        graph.checkpointCoordinator().requestSavepoint(kind, format, directory);
     return kind.stops()
         ? written.thenCompose(path -> result.thenCompose(ended -> stopped(path, ended)))
         : written;

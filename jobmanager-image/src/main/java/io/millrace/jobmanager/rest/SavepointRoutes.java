@@ -1,8 +1,9 @@
 package io.millrace.jobmanager.rest;
 
 import io.millrace.core.job.JobId;
-import io.millrace.jobmanager.dispatcher.Dispatcher;
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.jobmanager.dispatcher.DispatcherGateway;
+import io.millrace.protocol.task.CheckpointBarrier.Kind;
 import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.RoutingContext;
 import java.util.LinkedHashMap;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Flink's routes for savepoints: one request starts it, and others ask how it went. */
@@ -42,31 +42,27 @@ final class SavepointRoutes {
     JsonBody body = JsonBody.parse(request.body().buffer(), "{\"target-directory\": \"/saved\"}");
     body.allowOnly(List.of("target-directory", "cancel-job", TRIGGER_ID, FORMAT));
     String directory = body.text("target-directory").orElse(null);
-    boolean stops = body.flag("cancel-job");
-    return trigger(
-        request,
-        body,
-        (jobs, job) ->
-            stops
-                ? jobs.stopWithSavepoint(job, directory, /* drain= */ false)
-                : jobs.triggerSavepoint(job, directory));
+    return trigger(request, body, body.flag("cancel-job") ? Kind.STOP : Kind.SAVEPOINT, directory);
   }
 
   private CompletableFuture<JsonObject> stop(RoutingContext request) {
     JsonBody body = JsonBody.parse(request.body().buffer(), "{\"targetDirectory\": \"/saved\"}");
     body.allowOnly(List.of("targetDirectory", "drain", TRIGGER_ID, FORMAT));
     String directory = body.text("targetDirectory").orElse(null);
-    boolean drain = body.flag("drain");
-    return trigger(request, body, (jobs, job) -> jobs.stopWithSavepoint(job, directory, drain));
+    return trigger(request, body, body.flag("drain") ? Kind.DRAIN : Kind.STOP, directory);
+  }
+
+  private static SavepointFormat formatNamed(String name) {
+    try {
+      return SavepointFormat.named(name);
+    } catch (IllegalArgumentException e) {
+      throw RestException.badRequest("'%s' must be CANONICAL or NATIVE.".formatted(FORMAT));
+    }
   }
 
   private CompletableFuture<JsonObject> trigger(
-      RoutingContext request,
-      JsonBody body,
-      BiFunction<Dispatcher, JobId, CompletableFuture<String>> take) {
-    if (!body.text(FORMAT).orElse("NATIVE").matches("(?i)CANONICAL|NATIVE")) {
-      throw RestException.badRequest("'%s' must be CANONICAL or NATIVE.".formatted(FORMAT));
-    }
+      RoutingContext request, JsonBody body, Kind kind, @Nullable String directory) {
+    SavepointFormat format = body.text(FORMAT).map(SavepointRoutes::formatNamed).orElse(null);
     Trigger trigger =
         triggerOf(request, body.text(TRIGGER_ID).orElseGet(() -> JobId.random().hex()));
     return dispatcher.ask(
@@ -75,7 +71,7 @@ final class SavepointRoutes {
             if (!jobs.knows(trigger.job())) {
               return CompletableFuture.failedFuture(JobRoutes.unknown(trigger.job()));
             }
-            CompletableFuture<String> path = take.apply(jobs, trigger.job());
+            CompletableFuture<String> path = jobs.savepoint(trigger.job(), kind, format, directory);
             if (path.isCompletedExceptionally()) {
               return path.handle(
                   (none, failure) -> {

@@ -2,9 +2,16 @@ package io.millrace.jobmanager.snapshot;
 
 import io.millrace.core.hosting.FlinkLibraries;
 import io.millrace.core.hosting.HostedSnapshot;
+import io.millrace.core.hosting.JobApi;
 import io.millrace.core.hosting.JobHost;
+import io.millrace.core.job.JobSettings;
+import io.millrace.core.spi.StateHandle;
 import io.millrace.core.storage.Storage;
+import io.millrace.core.storage.Storages;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +21,46 @@ import java.util.Optional;
  * them.
  */
 public final class HostedSnapshots {
+  /** Flink's metadata begins with this. As the length of an inline chunk it is impossible. */
+  static final int FLINK_MAGIC = 0x4960672d;
+
   private HostedSnapshots() {}
+
+  /** Whether a piece is Flink's metadata and plain files, where any other is chunks. */
+  static boolean isHosted(StateHandle handle) {
+    return isFlinks(handle.inline().array());
+  }
+
+  /** How many files have no checksums, as those that Flink wrote. */
+  public static long uncheckedFiles(SnapshotMetadata metadata) {
+    return metadata.operators().stream()
+        .flatMap(OperatorSnapshot::handles)
+        .filter(HostedSnapshots::isHosted)
+        .flatMap(handle -> handle.files().stream())
+        .filter(file -> !file.hasChecksums())
+        .distinct()
+        .count();
+  }
+
+  private static boolean isFlinks(byte[] metadata) {
+    return metadata.length >= Integer.BYTES && ByteBuffer.wrap(metadata).getInt() == FLINK_MAGIC;
+  }
+
+  /** The settings by which a snapshot is read with no job at hand, whichever format it has. */
+  public static Map<String, String> settingsFor(String path, Map<String, String> given)
+      throws IOException {
+    Map<String, String> settings = new HashMap<>(given);
+    try (Storage storage = Storages.open(Snapshots.withoutMetadata(path), given)) {
+      if (Snapshots.exists(storage, Snapshots.METADATA)) {
+        try (InputStream in = storage.read(Snapshots.METADATA, 0)) {
+          if (isFlinks(in.readNBytes(Integer.BYTES))) {
+            settings.put(JobSettings.API.key(), JobApi.FLINK.settingValue());
+          }
+        }
+      }
+    }
+    return settings;
+  }
 
   /** Empty unless the job is hosted, and the snapshot is in its engine's format. */
   static Optional<Snapshot> read(Storage directory, Map<String, String> configuration)

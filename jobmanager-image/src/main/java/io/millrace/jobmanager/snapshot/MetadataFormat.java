@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.api.InvalidJobException;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.serialization.Bytes;
+import io.millrace.core.snapshot.FileChecksums;
 import io.millrace.core.spi.StateDeclaration;
 import io.millrace.core.spi.StateFile;
 import io.millrace.core.spi.StateHandle;
@@ -25,7 +26,7 @@ import java.util.zip.CRC32C;
 /** The bytes of a metadata file. docs/snapshot-format.md describes them. */
 final class MetadataFormat {
   private static final int MAGIC = 0x4d524d44; // MRMD
-  private static final int FLINK_MAGIC = 0x4960672d;
+
   private static final int VERSION = 1;
   private static final int MAX_BODY_BYTES = 1 << 30;
 
@@ -46,6 +47,9 @@ final class MetadataFormat {
     writeText(fields, metadata.jobName());
     fields.writeLong(metadata.triggeredAt());
     writeList(fields, metadata.operators(), MetadataFormat::writeOperator);
+    if (metadata.files().stream().anyMatch(StateFile::hasChecksums)) {
+      FileChecksums.write(metadata.files(), fields);
+    }
     if (buffer.size() > MAX_BODY_BYTES) {
       throw new IOException(
           "The metadata is over 1 GiB. Lower the parallelism, or keep less in the coordinators.");
@@ -67,7 +71,7 @@ final class MetadataFormat {
     byte[] body;
     try {
       int magic = in.readInt();
-      if (magic == FLINK_MAGIC) {
+      if (magic == HostedSnapshots.FLINK_MAGIC) {
         throw new InvalidJobException(
             "The snapshot %s is in Apache Flink's format. It is read only to start a job that was compiled against Flink."
                 .formatted(file));
@@ -95,11 +99,13 @@ final class MetadataFormat {
     }
     try {
       DataInputStream fields = new DataInputStream(new ByteArrayInputStream(body));
-      return new SnapshotMetadata(
-          fields.readLong(),
-          readText(fields),
-          fields.readLong(),
-          readList(fields, MetadataFormat::readOperator));
+      SnapshotMetadata metadata =
+          new SnapshotMetadata(
+              fields.readLong(),
+              readText(fields),
+              fields.readLong(),
+              readList(fields, MetadataFormat::readOperator));
+      return fields.available() == 0 ? metadata : metadata.with(FileChecksums.read(fields));
     } catch (EOFException | IllegalArgumentException e) {
       throw damaged(file, "is corrupt: its fields are not those of a snapshot");
     }

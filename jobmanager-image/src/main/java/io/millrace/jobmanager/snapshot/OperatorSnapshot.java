@@ -2,6 +2,7 @@ package io.millrace.jobmanager.snapshot;
 
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.serialization.Bytes;
+import io.millrace.core.snapshot.FileChecksums;
 import io.millrace.core.spi.StateDeclaration;
 import io.millrace.core.spi.StateHandle;
 import io.millrace.core.time.WatermarkSnapshot;
@@ -29,6 +30,16 @@ public record OperatorSnapshot(
 
   public boolean finished() {
     return subtasks.stream().allMatch(SubtaskSnapshot::finished);
+  }
+
+  OperatorSnapshot with(FileChecksums checksums) {
+    return new OperatorSnapshot(
+        id,
+        name,
+        maxParallelism,
+        states,
+        coordinatorState,
+        subtasks.stream().map(it -> it.with(checksums)).toList());
   }
 
   /** In bytes, with its files. */

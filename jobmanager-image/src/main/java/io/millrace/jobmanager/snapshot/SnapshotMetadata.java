@@ -2,6 +2,7 @@ package io.millrace.jobmanager.snapshot;
 
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.serialization.Bytes;
+import io.millrace.core.snapshot.FileChecksums;
 import io.millrace.core.spi.StateFile;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +21,11 @@ public record SnapshotMetadata(
         .flatMap(handle -> handle.files().stream())
         .distinct()
         .toList();
+  }
+
+  SnapshotMetadata with(FileChecksums checksums) {
+    return new SnapshotMetadata(
+        id, jobName, triggeredAt, operators.stream().map(it -> it.with(checksums)).toList());
   }
 
   /** In bytes, with its files. */

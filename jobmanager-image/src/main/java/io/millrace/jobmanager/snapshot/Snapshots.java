@@ -6,12 +6,14 @@ import io.millrace.core.joblog.JobDirectory;
 import io.millrace.core.joblog.JobLog;
 import io.millrace.core.joblog.Summary;
 import io.millrace.core.snapshot.ChunkFormat;
+import io.millrace.core.snapshot.PlainFormat;
 import io.millrace.core.spi.StateFile;
 import io.millrace.core.spi.StateHandle;
 import io.millrace.core.storage.Storage;
 import io.millrace.core.storage.Storages;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.NoSuchFileException;
 import java.util.Map;
 import java.util.Optional;
@@ -127,12 +129,28 @@ public final class Snapshots {
     }
   }
 
-  /** Also reads every piece, for its checksums. RocksDB's own files are checked by length alone. */
+  /** Also reads every piece, for its checksums. A file that has none is checked by length alone. */
   public static void checkContents(Storage storage, SnapshotMetadata metadata) throws IOException {
     checkFiles(storage, metadata);
     for (OperatorSnapshot operator : metadata.operators()) {
       for (StateHandle handle : operator.handles().toList()) {
-        ChunkFormat.read(handle, storage, chunk -> {});
+        checkContents(storage, handle);
+      }
+    }
+  }
+
+  private static void checkContents(Storage storage, StateHandle handle) throws IOException {
+    if (HostedSnapshots.isHosted(handle)) {
+      for (StateFile file : handle.files()) {
+        try (InputStream in = PlainFormat.read(file, 0, storage)) {
+          in.transferTo(OutputStream.nullOutputStream());
+        }
+      }
+    } else if (handle.files().isEmpty()) {
+      ChunkFormat.read(handle, storage, chunk -> {});
+    } else {
+      for (StateFile file : handle.files()) {
+        ChunkFormat.read(file, storage, chunk -> {});
       }
     }
   }

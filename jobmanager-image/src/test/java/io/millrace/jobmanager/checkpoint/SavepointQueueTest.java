@@ -2,6 +2,7 @@ package io.millrace.jobmanager.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.storage.Storages;
 import io.millrace.jobmanager.testing.Simulation;
 import io.millrace.protocol.link.EventLoop;
@@ -28,9 +29,11 @@ class SavepointQueueTest {
             loop,
             Duration.ofMinutes(1));
 
-    CompletableFuture<String> givenUp = queue.add(Kind.STOP, directory.toString(), () -> {});
+    CompletableFuture<String> givenUp =
+        queue.add(Kind.STOP, SavepointFormat.CANONICAL, directory.toString(), () -> {});
     queue.failAll("it took too long.");
-    CompletableFuture<String> next = queue.add(Kind.SAVEPOINT, directory.toString(), () -> {});
+    CompletableFuture<String> next =
+        queue.add(Kind.SAVEPOINT, SavepointFormat.CANONICAL, directory.toString(), () -> {});
     stalled.forEach(Runnable::run);
     simulation.settle();
 

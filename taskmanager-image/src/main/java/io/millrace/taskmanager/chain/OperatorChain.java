@@ -3,6 +3,7 @@ package io.millrace.taskmanager.chain;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.InvalidJobException;
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.jobgraph.ChainedOperator;
 import io.millrace.core.jobgraph.IntermediateDataSet;
 import io.millrace.core.jobgraph.OperatorId;
@@ -140,8 +141,8 @@ public final class OperatorChain implements AutoCloseable {
     member.operator().finish();
   }
 
-  public void beginSavepoint(long checkpointId) {
-    members.forEach(member -> member.operator().beginSavepoint(checkpointId));
+  public void beginSavepoint(long checkpointId, SavepointFormat format) {
+    members.forEach(member -> member.operator().beginSavepoint(checkpointId, format));
   }
 
   public void prepareSnapshotPreBarrier(long checkpointId) {
@@ -163,6 +164,28 @@ public final class OperatorChain implements AutoCloseable {
     return snapshot(checkpointId, members);
   }
 
+  /** The same for a savepoint. What the task can outlive is thrown only when that is written. */
+  public ChainSnapshot snapshotForSavepoint(long checkpointId) {
+    ChainSnapshot snapshot = new ChainSnapshot(checkpointId);
+    for (Member member : members) {
+      try {
+        addTo(snapshot, member, checkpointId);
+      } catch (OperatorException e) {
+        if (member.operator().writesInSnapshots()) {
+          throw e;
+        }
+        snapshot.add(
+            member.node().id(),
+            member.node().name(),
+            writer -> {
+              throw e;
+            });
+        break;
+      }
+    }
+    return snapshot;
+  }
+
   /** The last checkpoint of a chain that has finished. */
   public ChainSnapshot snapshotUncommitted() {
     return snapshot(
@@ -172,15 +195,17 @@ public final class OperatorChain implements AutoCloseable {
 
   private static ChainSnapshot snapshot(long checkpointId, Iterable<Member> of) {
     ChainSnapshot snapshot = new ChainSnapshot(checkpointId);
-    for (Member member : of) {
-      member
-          .mailbox()
-          .run(
-              () ->
-                  snapshot.add(
-                      member.node().id(), member.node().name(), snapshotOf(member, checkpointId)));
-    }
+    of.forEach(member -> addTo(snapshot, member, checkpointId));
     return snapshot;
+  }
+
+  private static void addTo(ChainSnapshot snapshot, Member member, long checkpointId) {
+    member
+        .mailbox()
+        .run(
+            () ->
+                snapshot.add(
+                    member.node().id(), member.node().name(), snapshotOf(member, checkpointId)));
   }
 
   private static AsyncSnapshot snapshotOf(Member member, long checkpointId) throws Exception {

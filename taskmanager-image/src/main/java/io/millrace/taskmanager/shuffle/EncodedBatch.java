@@ -1,5 +1,6 @@
 package io.millrace.taskmanager.shuffle;
 
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.serialization.ByteReader;
 import io.millrace.core.serialization.ByteWriter;
 import io.millrace.core.serialization.Bytes;
@@ -28,7 +29,11 @@ public record EncodedBatch(Bytes header, Bytes records, int credits) implements 
       CheckpointBarrier barrier = mark.barrier();
       if (barrier != null) {
         header.writeLong(barrier.id());
-        List.of(barrier.kind().name(), barrier.location(), barrier.directory())
+        List.of(
+                barrier.kind().name(),
+                barrier.location(),
+                barrier.directory(),
+                barrier.format().name())
             .forEach(header::writeString);
       }
     }
@@ -70,7 +75,8 @@ public record EncodedBatch(Bytes header, Bytes records, int credits) implements 
                 in.readLong(),
                 CheckpointBarrier.Kind.valueOf(in.readString()),
                 in.readString(),
-                in.readString());
+                in.readString(),
+                SavepointFormat.valueOf(in.readString()));
     return new Mark(position, kind, value, barrier);
   }
 }

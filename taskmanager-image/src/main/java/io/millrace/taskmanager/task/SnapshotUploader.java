@@ -11,6 +11,7 @@ import io.millrace.protocol.task.CheckpointBarrier;
 import io.millrace.protocol.task.ExecutionAttemptId;
 import io.millrace.protocol.task.TaskSnapshot;
 import io.millrace.taskmanager.chain.ChainSnapshot;
+import io.millrace.taskmanager.chain.OperatorException;
 import io.millrace.taskmanager.chain.TaskEnvironment;
 import io.millrace.taskmanager.mailbox.TaskMailbox;
 import io.millrace.taskmanager.mailbox.TaskThreads;
@@ -86,9 +87,9 @@ final class SnapshotUploader implements AutoCloseable {
     try {
       Storage storage = job.storage(barrier.location(), task.descriptor().job().configuration());
       TaskSnapshot stored =
-          barrier.kind() == CheckpointBarrier.Kind.CHECKPOINT
-              ? writeIncrement(barrier, snapshot, storage, prefix)
-              : snapshot.write(StorageSnapshotWriter.to(storage, prefix));
+          barrier.forSavepoint()
+              ? snapshot.write(StorageSnapshotWriter.to(storage, prefix))
+              : writeIncrement(barrier, snapshot, storage, prefix);
       return () -> task.uplink().acknowledge(stored);
     } catch (IOException | InvalidJobException e) {
       // Storage that is full, down or misnamed fails the checkpoint, and the job goes on.
@@ -97,6 +98,14 @@ final class SnapshotUploader implements AutoCloseable {
           new Failure("Writing to %s failed: %s".formatted(barrier.location(), reason), "", true);
       return () -> task.uplink().decline(barrier.id(), failure);
     } catch (RuntimeException | Error e) {
+      // A savepoint commits nothing, so the job loses nothing with it.
+      if (barrier.forSavepoint() && !(e instanceof OutOfMemoryError)) {
+        Failure failure =
+            e instanceof OperatorException blamed
+                ? Failure.of("Saving the operator '" + blamed.operatorName() + "'", e)
+                : Failure.of("Writing to " + barrier.location(), e);
+        return () -> task.uplink().decline(barrier.id(), failure);
+      }
       return () -> {
         throw e;
       };

@@ -173,8 +173,8 @@ final class StreamTask implements AutoCloseable {
 
   private void checkpoint(CheckpointBarrier barrier) throws Exception {
     lastBarrier = barrier.id();
-    if (barrier.kind() != CheckpointBarrier.Kind.CHECKPOINT) {
-      chain.beginSavepoint(barrier.id());
+    if (barrier.forSavepoint()) {
+      chain.beginSavepoint(barrier.id(), barrier.format());
     }
     if (barrier.kind() == CheckpointBarrier.Kind.DRAIN) {
       chain.drain(barrier.id());
@@ -183,7 +183,11 @@ final class StreamTask implements AutoCloseable {
     }
     mailbox.throwIfFailed();
     outputs.broadcast(barrier);
-    uploader.upload(barrier, chain.snapshot(barrier.id()));
+    uploader.upload(
+        barrier,
+        barrier.forSavepoint()
+            ? chain.snapshotForSavepoint(barrier.id())
+            : chain.snapshot(barrier.id()));
     if (barrier.kind().stops()) {
       phase = Phase.PAUSED;
       pausedAt = barrier;

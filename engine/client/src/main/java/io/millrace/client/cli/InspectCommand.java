@@ -4,6 +4,7 @@ import io.millrace.core.job.SettingScope;
 import io.millrace.core.storage.Storage;
 import io.millrace.core.storage.Storages;
 import io.millrace.core.text.Text;
+import io.millrace.jobmanager.snapshot.HostedSnapshots;
 import io.millrace.jobmanager.snapshot.Snapshot;
 import io.millrace.jobmanager.snapshot.Snapshots;
 import io.millrace.protocol.bus.Json;
@@ -57,7 +58,8 @@ final class InspectCommand extends Subcommand {
 
   private Snapshot read(Map<String, String> configuration) throws CommandException {
     try {
-      Snapshot snapshot = Snapshots.find(Storages::open, path, configuration);
+      Snapshot snapshot =
+          Snapshots.find(Storages::open, path, HostedSnapshots.settingsFor(path, configuration));
       try (Storage files = Storages.open(snapshot.location(), configuration)) {
         Snapshots.checkContents(files, snapshot.metadata());
       }
@@ -72,12 +74,10 @@ final class InspectCommand extends Subcommand {
   private static void print(SnapshotReport report) {
     System.out.printf(
         Locale.ROOT,
-        "The %s %s%nJob '%s', number %d, taken at %s, %,d bytes%n%n",
+        "The %s %s%n%s, %,d bytes%n%n",
         report.kind(),
         Text.oneLine(report.path()),
-        Text.shorten(report.job()),
-        report.id(),
-        Instant.ofEpochMilli(report.triggeredAt()),
+        origin(report),
         report.bytes());
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("OPERATOR AND STATES", "BYTES", "DETAILS"));
@@ -103,6 +103,22 @@ final class InspectCommand extends Subcommand {
       }
     }
     Table.print(rows);
+    if (report.uncheckedFiles() > 0) {
+      System.out.printf(
+          "%nChecked by length alone, for want of checksums: %s.%n",
+          Text.count(report.uncheckedFiles(), "file"));
+    }
+  }
+
+  /** Flink's format has neither the job's name nor the time. */
+  private static String origin(SnapshotReport report) {
+    return report.triggeredAt() == 0
+        ? "In Flink's format, number " + report.id()
+        : "Job '%s', number %s, taken at %s"
+            .formatted(
+                Text.shorten(report.job()),
+                report.id(),
+                Instant.ofEpochMilli(report.triggeredAt()));
   }
 
   private static List<String> row(String name, long bytes, String details) {

@@ -1,6 +1,7 @@
 package io.millrace.client.cli;
 
 import io.millrace.client.rest.RestClusterClient;
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.program.ClusterException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,7 +26,9 @@ final class SavepointCommand extends Subcommand {
   @Override
   void execute() throws CommandException, ClusterException, InterruptedException {
     String directory = savepoint.directory();
+    SavepointFormat format = savepoint.format();
     RestClusterClient client = cluster.connect();
-    System.out.println(client.savepoints().take(savepoint.runningJob(client), directory));
+    System.out.println(
+        client.savepoints().in(format).take(savepoint.runningJob(client), directory));
   }
 }

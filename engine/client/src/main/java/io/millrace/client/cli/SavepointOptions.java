@@ -2,10 +2,13 @@ package io.millrace.client.cli;
 
 import io.millrace.client.rest.RestClusterClient;
 import io.millrace.core.job.JobId;
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.program.ClusterException;
 import io.millrace.core.storage.Storages;
+import io.millrace.core.text.Text;
 import io.millrace.protocol.rest.JobSummary;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The arguments that {@code savepoint} and {@code stop} share. */
@@ -23,6 +26,23 @@ final class SavepointOptions {
       description =
           "The directory or s3:// location to make the savepoint in. Default: 'savepoints' in the job's checkpoint directory.")
   private @Nullable String directory;
+
+  @Option(
+      names = {"-type", "--type"},
+      paramLabel = "FORMAT",
+      description =
+          "For a Flink job: canonical, which every state backend reads, or native. Default: canonical.")
+  private @Nullable String type;
+
+  @Nullable SavepointFormat format() throws CommandException {
+    try {
+      return type == null ? null : SavepointFormat.named(type);
+    } catch (IllegalArgumentException e) {
+      throw CommandException.usage(
+          "--type is '%s'. Give it canonical or native."
+              .formatted(Text.shorten(String.valueOf(type))));
+    }
+  }
 
   JobId runningJob(RestClusterClient client) throws CommandException, ClusterException {
     JobSummary found = JobMatches.one(job, client.listJobs());

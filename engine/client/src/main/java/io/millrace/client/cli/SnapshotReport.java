@@ -2,6 +2,7 @@ package io.millrace.client.cli;
 
 import io.millrace.core.spi.StateDeclaration;
 import io.millrace.core.spi.StateHandle;
+import io.millrace.jobmanager.snapshot.HostedSnapshots;
 import io.millrace.jobmanager.snapshot.OperatorSnapshot;
 import io.millrace.jobmanager.snapshot.Snapshot;
 import io.millrace.jobmanager.snapshot.SnapshotMetadata;
@@ -20,6 +21,7 @@ record SnapshotReport(
     String job,
     long triggeredAt,
     long bytes,
+    long uncheckedFiles,
     List<Operator> operators) {
   record Operator(
       String id,
@@ -42,6 +44,7 @@ record SnapshotReport(
         metadata.jobName(),
         metadata.triggeredAt(),
         metadata.size(),
+        HostedSnapshots.uncheckedFiles(metadata),
         metadata.operators().stream().map(SnapshotReport::operator).toList());
   }
 

@@ -1,6 +1,7 @@
 package io.millrace.client.cli;
 
 import io.millrace.client.rest.RestClusterClient;
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.program.ClusterException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,7 +34,9 @@ final class StopCommand extends Subcommand {
   @Override
   void execute() throws CommandException, ClusterException, InterruptedException {
     String directory = savepoint.directory();
+    SavepointFormat format = savepoint.format();
     RestClusterClient client = cluster.connect();
-    System.out.println(client.savepoints().stop(savepoint.runningJob(client), directory, drain));
+    System.out.println(
+        client.savepoints().in(format).stop(savepoint.runningJob(client), directory, drain));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.millrace.core.job.JobId;
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.program.ClusterException;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,6 +20,7 @@ public final class SavepointClient {
   private static final Duration POLL_PAUSE = Duration.ofMillis(50);
 
   private final RestConnection connection;
+  private final @Nullable SavepointFormat format;
 
   /** It has no operation until the savepoint has ended. */
   record Answer(@Nullable Operation operation) {}
@@ -29,7 +31,17 @@ public final class SavepointClient {
   record Cause(String message) {}
 
   SavepointClient(RestConnection connection) {
+    this(connection, null);
+  }
+
+  private SavepointClient(RestConnection connection, @Nullable SavepointFormat format) {
     this.connection = connection;
+    this.format = format;
+  }
+
+  /** Null stands for the format in the job's settings. */
+  public SavepointClient in(@Nullable SavepointFormat format) {
+    return new SavepointClient(connection, format);
   }
 
   public String take(JobId job, @Nullable String directory)
@@ -52,6 +64,7 @@ public final class SavepointClient {
       throws ClusterException, InterruptedException {
     String trigger = JobId.random().hex();
     body.put("triggerId", trigger);
+    body.put("formatType", format);
     try {
       connection.postJson("/jobs/" + job + "/" + route, body);
     } catch (IOException e) {

@@ -115,10 +115,9 @@ class SavepointApiTest {
 
     assertThatThrownBy(() -> cluster.client.savepoints().stop(job, path("file"), true))
         .hasMessageContaining("The savepoint failed");
-    cluster.awaitRunning(job, 1);
-    assertThat(cluster.http.get("/jobs/" + job + "/exceptions").body())
-        .contains("The job was drained")
-        .doesNotContain("IllegalStateException", "DrainFailedException", ".java");
+    cluster.client.savepoints().take(job, path("saved"));
+    cluster.awaitRunning(job, 0);
+    cluster.http.send(savepoints, "{\"formatType\":\"zip\"}").isError(400, "CANONICAL or NATIVE");
   }
 
   @Test

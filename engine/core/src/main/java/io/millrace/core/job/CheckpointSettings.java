@@ -30,6 +30,14 @@ public final class CheckpointSettings {
       Setting.number(
           CHECKPOINTING + "tolerable-failed-checkpoints", Integer.MAX_VALUE, 0, Integer.MAX_VALUE);
 
+  /** For a request that names none. The key is that of Flink's Kubernetes operator. */
+  public static final Setting<SavepointFormat> SAVEPOINT_FORMAT =
+      new Setting<>(
+          "kubernetes.operator.savepoint.format.type",
+          SavepointFormat.CANONICAL,
+          "canonical or native",
+          SavepointFormat::named);
+
   /** A snapshot to start from. It counts once: later checkpoints win over it. */
   public static final Setting<String> SAVEPOINT = text(RECOVERY + "path", "a savepoint's path");
 

@@ -78,6 +78,7 @@ public final class JobSettings {
           CheckpointSettings.MIN_PAUSE,
           CheckpointSettings.RETAINED,
           CheckpointSettings.TOLERABLE_FAILURES,
+          CheckpointSettings.SAVEPOINT_FORMAT,
           CheckpointSettings.SAVEPOINT,
           CheckpointSettings.IGNORE_UNCLAIMED,
           CheckpointSettings.FRESH_START);

@@ -100,6 +100,11 @@ final class SinkOperator implements StreamOperator {
   }
 
   @Override
+  public boolean writesInSnapshots() {
+    return true;
+  }
+
+  @Override
   public boolean commits() {
     return commits != null;
   }

@@ -53,8 +53,12 @@ public final class ChunkFormat {
           sink);
       return;
     }
-    StateFile file = handle.files().get(0);
-    String where = file.path() + " in " + requireNonNull(storage).location();
+    read(handle.files().get(0), requireNonNull(storage), sink);
+  }
+
+  public static void read(StateFile file, Storage storage, SnapshotWriter.ChunkSink sink)
+      throws IOException {
+    String where = file.path() + " in " + storage.location();
     try (InputStream in = storage.read(file.path(), 0)) {
       byte[] header = in.readNBytes(FILE_HEADER.length);
       if (!Arrays.equals(header, FILE_HEADER)) {
@@ -99,7 +103,7 @@ public final class ChunkFormat {
     return (int) crc.getValue();
   }
 
-  private static InvalidJobException damaged(String where, String how) {
+  static InvalidJobException damaged(String where, String how) {
     return new InvalidJobException(
         "The snapshot is damaged at %s: %s. Put back a good copy, or start from a savepoint."
             .formatted(where, how));

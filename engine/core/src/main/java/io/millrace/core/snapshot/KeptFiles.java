@@ -3,10 +3,11 @@ package io.millrace.core.snapshot;
 import io.millrace.core.spi.StateFile;
 import io.millrace.core.spi.StateHandle;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -18,15 +19,18 @@ public final class KeptFiles {
   /** A completion that comes later than this many checkpoints is of no use. */
   private static final int MAX_UNCONFIRMED = 8;
 
-  private final NavigableMap<Long, Set<StateFile>> unconfirmed = new TreeMap<>();
-  private Set<StateFile> kept = new HashSet<>();
+  private final NavigableMap<Long, Map<String, StateFile>> unconfirmed = new TreeMap<>();
+  private Map<String, StateFile> kept = new HashMap<>();
 
   /** Takes the pieces of a checkpoint that has been written, in the order of the checkpoints. */
   public synchronized void written(long checkpointId, Collection<List<StateHandle>> pieces) {
-    Set<StateFile> files = new HashSet<>();
-    pieces.forEach(handles -> handles.forEach(handle -> files.addAll(handle.files())));
-    kept.retainAll(files);
-    unconfirmed.values().forEach(earlier -> earlier.retainAll(files));
+    Map<String, StateFile> files = new HashMap<>();
+    pieces.stream()
+        .flatMap(List::stream)
+        .flatMap(handle -> handle.files().stream())
+        .forEach(file -> files.put(file.path(), file));
+    kept.keySet().retainAll(files.keySet());
+    unconfirmed.values().forEach(earlier -> earlier.keySet().retainAll(files.keySet()));
     unconfirmed.put(checkpointId, files);
     if (unconfirmed.size() > MAX_UNCONFIRMED) {
       unconfirmed.pollFirstEntry();
@@ -39,6 +43,10 @@ public final class KeptFiles {
   }
 
   public synchronized boolean contains(StateFile file) {
-    return kept.contains(file);
+    return file.equals(kept.get(file.path()));
+  }
+
+  synchronized Optional<StateFile> find(String path) {
+    return Optional.ofNullable(kept.get(path));
   }
 }

@@ -11,6 +11,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -82,6 +83,11 @@ public final class StorageSnapshotWriter implements SnapshotWriter {
       }
 
       @Override
+      public Optional<StateFile> keptAt(String path) {
+        return earlier.find(path);
+      }
+
+      @Override
       public StateFile write(Chunks chunks) throws IOException {
         return writeFile(chunks);
       }
@@ -95,10 +101,7 @@ public final class StorageSnapshotWriter implements SnapshotWriter {
 
   @Override
   public StateFile writePlain(InputStream content) throws IOException {
-    String path = prefix + files++;
-    AtomicLong size = new AtomicLong();
-    requireNonNull(storage).write(path, out -> size.set(content.transferTo(out)));
-    return new StateFile(path, size.get());
+    return PlainFormat.write(content, requireNonNull(storage), prefix + files++);
   }
 
   private StateFile writeFile(Chunks chunks) throws IOException {

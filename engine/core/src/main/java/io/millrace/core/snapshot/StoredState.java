@@ -27,7 +27,7 @@ public record StoredState(
 
   @Override
   public InputStream readPlain(StateFile file, long offset) throws IOException {
-    return requireNonNull(storage).read(file.path(), offset);
+    return PlainFormat.read(file, offset, requireNonNull(storage));
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.millrace.core.spi;
 import io.millrace.core.serialization.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Where the asynchronous part of a snapshot puts its bytes. */
@@ -27,8 +28,8 @@ public interface SnapshotWriter {
   boolean hasFiles();
 
   /**
-   * Stores a file without chunks or checksums, for a format that another program must be able to
-   * read. A handle has to list it. It needs {@link #hasFiles}.
+   * Stores a file as it is, for a format that another program must be able to read. A handle has to
+   * list the result, which holds its checksums. It needs {@link #hasFiles}.
    */
   StateFile writePlain(InputStream content) throws IOException;
 
@@ -40,6 +41,9 @@ public interface SnapshotWriter {
      * Whether a file of an earlier checkpoint is sure to stay, so that this one may name it too.
      */
     boolean isKept(StateFile file);
+
+    /** The same, for a caller that knows only the path. */
+    Optional<StateFile> keptAt(String path);
 
     StateFile write(Chunks chunks) throws IOException;
   }

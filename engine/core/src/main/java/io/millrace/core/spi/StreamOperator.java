@@ -1,5 +1,6 @@
 package io.millrace.core.spi;
 
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.serialization.Bytes;
 
 /**
@@ -32,7 +33,7 @@ public interface StreamOperator {
   /**
    * Comes first in a checkpoint that is a savepoint, for an operator that has a format for those.
    */
-  default void beginSavepoint(long checkpointId) {}
+  default void beginSavepoint(long checkpointId, SavepointFormat format) {}
 
   /**
    * Event time has ended, and the job stops for good at the barrier that is being prepared.
@@ -46,6 +47,14 @@ public interface StreamOperator {
   /** The short, synchronous part of a snapshot. It returns the rest. */
   default AsyncSnapshot snapshotState(long checkpointId) throws Exception {
     return AsyncSnapshot.NONE;
+  }
+
+  /**
+   * Whether {@link #snapshotState} may write the job's output. If it throws, output may then be
+   * lost, so the task fails. For any other operator, that fails no more than a savepoint.
+   */
+  default boolean writesInSnapshots() {
+    return false;
   }
 
   /**

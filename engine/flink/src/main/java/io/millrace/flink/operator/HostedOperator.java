@@ -1,5 +1,6 @@
 package io.millrace.flink.operator;
 
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.serialization.Bytes;
 import io.millrace.core.spi.AsyncSnapshot;
 import io.millrace.core.spi.Input;
@@ -152,8 +153,13 @@ class HostedOperator implements StreamOperator {
   }
 
   @Override
-  public void beginSavepoint(long id) {
-    snapshots.expectSavepoint(id);
+  public void beginSavepoint(long id, SavepointFormat format) {
+    snapshots.expectSavepoint(operator, id, format);
+  }
+
+  @Override
+  public boolean writesInSnapshots() {
+    return !(this instanceof SourceStreamOperator) && Roles.writesOutput(operator);
   }
 
   @Override

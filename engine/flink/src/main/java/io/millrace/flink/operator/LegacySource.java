@@ -1,6 +1,7 @@
 package io.millrace.flink.operator;
 
 import io.millrace.api.source.InputStatus;
+import io.millrace.core.job.SavepointFormat;
 import io.millrace.core.spi.AsyncSnapshot;
 import io.millrace.core.spi.OperatorContext;
 import io.millrace.core.spi.SourceStreamOperator;
@@ -8,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.api.operators.StreamSource;
+import org.apache.flink.util.WrappingRuntimeException;
 
 /** A {@code SourceFunction}, which runs on a thread of its own. */
 final class LegacySource extends HostedOperator implements SourceStreamOperator {
@@ -74,8 +76,7 @@ final class LegacySource extends HostedOperator implements SourceStreamOperator 
     thread.run(
         () -> {
           super.prepareSnapshotPreBarrier(id);
-          snapshot =
-              id == LAST_CHECKPOINT && !commits() ? AsyncSnapshot.NONE : super.snapshotState(id);
+          snapshot = id == LAST_CHECKPOINT && !commits() ? AsyncSnapshot.NONE : takeSnapshot(id);
         });
     thread.holdBack(id == savepoint);
     if (draining) {
@@ -83,10 +84,24 @@ final class LegacySource extends HostedOperator implements SourceStreamOperator 
     }
   }
 
+  /** A fault here would fail the task, so that of a savepoint waits until it is written. */
+  private AsyncSnapshot takeSnapshot(long id) throws Exception {
+    try {
+      return super.snapshotState(id);
+    } catch (Exception e) {
+      if (id != savepoint) {
+        throw e;
+      }
+      return writer -> {
+        throw new WrappingRuntimeException(e);
+      };
+    }
+  }
+
   @Override
-  public void beginSavepoint(long id) {
+  public void beginSavepoint(long id, SavepointFormat format) {
     savepoint = id;
-    super.beginSavepoint(id);
+    super.beginSavepoint(id, format);
   }
 
   @Override

@@ -9,6 +9,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperatorV2;
 import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
 import org.apache.flink.streaming.api.operators.SourceOperator;
 import org.apache.flink.streaming.api.operators.StreamOperator;
+import org.apache.flink.streaming.api.operators.StreamSink;
 import org.apache.flink.streaming.runtime.operators.sink.CommitterOperatorFactory;
 
 /** Tells what one of Flink's operators does in a checkpoint. */
@@ -27,6 +28,11 @@ final class Roles {
 
   static boolean isPartOfSink(StreamOperator<?> operator) {
     return operator.getClass().getPackageName().equals(SINK_PACKAGE);
+  }
+
+  /** A function that listens for checkpoints may be a sink in all but name. */
+  static boolean writesOutput(StreamOperator<?> operator) {
+    return isPartOfSink(operator) || operator instanceof StreamSink || listens(operator);
   }
 
   static boolean isCommitter(StreamOperator<?> operator) {

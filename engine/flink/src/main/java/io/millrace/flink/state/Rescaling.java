@@ -1,6 +1,7 @@
 package io.millrace.flink.state;
 
 import io.millrace.api.InvalidJobException;
+import io.millrace.core.snapshot.FileChecksums;
 import io.millrace.core.spi.StateHandle;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,6 +27,7 @@ public final class Rescaling {
         repartition(states, OperatorSubtaskState::getManagedOperatorState, parallelism);
     List<List<OperatorStateHandle>> raw =
         repartition(states, OperatorSubtaskState::getRawOperatorState, parallelism);
+    FileChecksums checksums = SubtaskStates.checksumsOf(stored.stream().flatMap(List::stream));
     List<List<StateHandle>> dealt = new ArrayList<>();
     for (int subtask = 0; subtask < parallelism; subtask++) {
       KeyGroupRange range =
@@ -39,7 +41,7 @@ public final class Rescaling {
                   within(range, states, OperatorSubtaskState::getManagedKeyedState))
               .setRawKeyedState(within(range, states, OperatorSubtaskState::getRawKeyedState))
               .build();
-      dealt.add(List.of(SubtaskStates.pack(SubtaskStates.RUNNING, state)));
+      dealt.add(List.of(SubtaskStates.pack(SubtaskStates.RUNNING, state, checksums)));
     }
     return dealt;
   }
@@ -49,11 +51,15 @@ public final class Rescaling {
    * read. Only a job with checkpoints keeps those of its finished subtasks.
    */
   public static void checkUnionIsWhole(List<List<StateHandle>> stored) {
-    if (stored.stream().anyMatch(List::isEmpty)
-        && stored.stream().map(SubtaskStates::unpack).anyMatch(SubtaskStates::hasUnion)) {
+    if (!isUnionWhole(stored)) {
       throw new InvalidJobException(
           "A SourceFunction has union state, and some of its subtasks had finished when the snapshot was taken, so their positions are not in it. Start from an earlier snapshot, or afresh, and turn checkpoints on.");
     }
+  }
+
+  static boolean isUnionWhole(List<List<StateHandle>> stored) {
+    return stored.stream().noneMatch(List::isEmpty)
+        || stored.stream().map(SubtaskStates::unpack).noneMatch(SubtaskStates::hasUnion);
   }
 
   private static List<List<OperatorStateHandle>> repartition(

@@ -3,8 +3,7 @@ package io.millrace.flink.state;
 import io.millrace.api.InvalidJobException;
 import io.millrace.core.hosting.HostedSnapshot;
 import io.millrace.core.serialization.Bytes;
-import java.io.BufferedOutputStream;
-import java.io.DataOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HexFormat;
@@ -17,6 +16,7 @@ import org.apache.flink.runtime.checkpoint.FullyFinishedOperatorState;
 import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.state.SavepointKeyedStateHandle;
 import org.apache.flink.runtime.state.StreamStateHandle;
 import org.apache.flink.runtime.state.filesystem.RelativeFileStateHandle;
 import org.apache.flink.runtime.state.memory.ByteStreamStateHandle;
@@ -31,12 +31,28 @@ public final class SavepointExport {
   public static void write(HostedSnapshot savepoint, OutputStream out) throws IOException {
     List<OperatorState> operators =
         savepoint.operators().stream().map(SavepointExport::convert).toList();
-    CheckpointProperties properties =
-        CheckpointProperties.forSavepoint(false, SavepointFormatType.CANONICAL);
-    DataOutputStream data = new DataOutputStream(new BufferedOutputStream(out));
+    CheckpointProperties properties = CheckpointProperties.forSavepoint(false, formatOf(operators));
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
     Checkpoints.storeCheckpointMetadata(
-        new CheckpointMetadata(savepoint.id(), operators, List.of(), properties), data);
-    data.flush();
+        new CheckpointMetadata(savepoint.id(), operators, List.of(), properties), file);
+    MetadataTrailer.append(
+        file,
+        savepoint.operators().stream()
+            .flatMap(operator -> operator.subtasks().stream())
+            .flatMap(subtask -> subtask.handles().stream())
+            .flatMap(handle -> handle.files().stream())
+            .toList());
+    file.writeTo(out);
+  }
+
+  /** Flink restores each handle by its own kind, so one savepoint may have both. */
+  private static SavepointFormatType formatOf(List<OperatorState> operators) {
+    return operators.stream()
+            .flatMap(operator -> operator.getStates().stream())
+            .flatMap(subtask -> subtask.getManagedKeyedState().stream())
+            .allMatch(SavepointKeyedStateHandle.class::isInstance)
+        ? SavepointFormatType.CANONICAL
+        : SavepointFormatType.NATIVE;
   }
 
   private static OperatorState convert(HostedSnapshot.Operator operator) {
@@ -48,6 +64,7 @@ public final class SavepointExport {
       return new FullyFinishedOperatorState(
           name, null, id, subtasks.size(), operator.maxParallelism());
     }
+    checkUnionIsWhole(operator);
     OperatorState state =
         new OperatorState(name, null, id, subtasks.size(), operator.maxParallelism());
     Bytes coordinator = operator.coordinatorState();
@@ -75,6 +92,16 @@ public final class SavepointExport {
       throw new InvalidJobException(
           "The operator '%s' has finished and has yet to commit, which Flink's savepoints cannot express. Try again after the next checkpoint."
               .formatted(finished.name()));
+    }
+  }
+
+  /** A stop must not end the job with a savepoint that nothing can start from. */
+  private static void checkUnionIsWhole(HostedSnapshot.Operator operator) {
+    if (!Rescaling.isUnionWhole(
+        operator.subtasks().stream().map(HostedSnapshot.Subtask::handles).toList())) {
+      throw new InvalidJobException(
+          "The operator '%s' has union state, and some of its subtasks have finished. Only a job with checkpoints keeps their part of it."
+              .formatted(operator.name()));
     }
   }
 

@@ -4,18 +4,20 @@ import io.millrace.api.InvalidJobException;
 import io.millrace.core.hosting.HostedSnapshot;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.serialization.Bytes;
+import io.millrace.core.snapshot.FileChecksums;
 import io.millrace.core.spi.StateFile;
 import io.millrace.core.storage.Storage;
 import io.millrace.core.storage.StoragePaths;
 import io.millrace.flink.task.Scratch;
-import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -44,6 +46,9 @@ public final class SnapshotImport {
   private final String location;
   private final String root;
   private final String ownPrefix;
+
+  /** By the paths that the files have here. */
+  private final Map<String, Bytes> checksums = new HashMap<>();
 
   private SnapshotImport(String location) {
     this.location = location;
@@ -85,10 +90,17 @@ public final class SnapshotImport {
     Path standIn = Files.createTempDirectory(Scratch.directory().toPath(), "import");
     Files.createFile(standIn.resolve(METADATA));
     try {
-      return Checkpoints.loadCheckpointMetadata(
-          new DataInputStream(new ByteArrayInputStream(bytes)),
-          getClass().getClassLoader(),
-          standIn.toUri().toString());
+      MetadataTrailer parts = MetadataTrailer.split(bytes);
+      parts.checksums().byPath().forEach((path, sums) -> checksums.put(ownPrefix + path, sums));
+      CheckpointMetadata metadata =
+          Checkpoints.loadCheckpointMetadata(
+              new DataInputStream(parts.metadata()),
+              getClass().getClassLoader(),
+              standIn.toUri().toString());
+      if (parts.metadata().available() > 0) {
+        throw new IOException("the end of its metadata cannot be read");
+      }
+      return metadata;
     } catch (IOException | RuntimeException e) {
       throw refusal(
           "is damaged, or from a newer Flink than 2.3 (%s). Put back a good copy.".formatted(e));
@@ -126,7 +138,9 @@ public final class SnapshotImport {
         false,
         List.of(
             SubtaskStates.pack(
-                SubtaskStates.RUNNING, SubtaskStates.mapStreams(state, this::locate))));
+                SubtaskStates.RUNNING,
+                SubtaskStates.mapStreams(state, this::locate),
+                new FileChecksums(checksums))));
   }
 
   private StreamStateHandle locate(StreamStateHandle stream) {

@@ -1,5 +1,7 @@
 package io.millrace.flink.state;
 
+import io.millrace.core.serialization.Bytes;
+import io.millrace.core.snapshot.FileChecksums;
 import io.millrace.core.spi.SnapshotWriter;
 import io.millrace.core.spi.StateFile;
 import io.millrace.flink.task.Scratch;
@@ -13,7 +15,10 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.runtime.state.CheckpointStateOutputStream;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.CheckpointedStateScope;
@@ -32,10 +37,17 @@ final class SnapshotStreams implements CheckpointStreamFactory {
 
   private static final int MEMORY_BYTES = 1 << 20;
 
+  /** Of the files that this snapshot has written or names again. */
+  private final Map<String, Bytes> checksums = new ConcurrentHashMap<>();
+
   private volatile @Nullable SnapshotWriter writer;
 
   void writeTo(SnapshotWriter writer) {
     this.writer = writer;
+  }
+
+  FileChecksums checksums() {
+    return new FileChecksums(checksums);
   }
 
   @Override
@@ -44,12 +56,20 @@ final class SnapshotStreams implements CheckpointStreamFactory {
     return new Spool(scope);
   }
 
+  /** A file without checksums is written again, so that it does not stay unchecked for ever. */
   @Override
   public boolean couldReuseStateHandle(StreamStateHandle earlier) {
     SnapshotWriter.SharedFiles shared = writer == null ? null : writer.sharedFiles();
-    return shared != null
-        && earlier.getStreamStateHandleID().getKeyString().startsWith("millrace:")
-        && StoredFile.behind(earlier).filter(shared::isKept).isPresent();
+    if (shared == null
+        || !earlier.getStreamStateHandleID().getKeyString().startsWith("millrace:")) {
+      return false;
+    }
+    Optional<StateFile> kept =
+        StoredFile.behind(earlier)
+            .flatMap(file -> shared.keptAt(file.path()))
+            .filter(StateFile::hasChecksums);
+    kept.ifPresent(file -> checksums.put(file.path(), file.checksums()));
+    return kept.isPresent();
   }
 
   @Override
@@ -66,7 +86,9 @@ final class SnapshotStreams implements CheckpointStreamFactory {
   /** RocksDB closes its streams from several threads, and a writer is for one at a time. */
   private synchronized StateFile store(SnapshotWriter target, InputStream content)
       throws IOException {
-    return target.writePlain(content);
+    StateFile file = target.writePlain(content);
+    checksums.put(file.path(), file.checksums());
+    return file;
   }
 
   private final class Spool extends CheckpointStateOutputStream {

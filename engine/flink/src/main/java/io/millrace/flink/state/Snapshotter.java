@@ -1,5 +1,7 @@
 package io.millrace.flink.state;
 
+import io.millrace.core.job.SavepointFormat;
+import io.millrace.core.snapshot.FileChecksums;
 import io.millrace.core.spi.AsyncSnapshot;
 import io.millrace.core.spi.StateHandle;
 import java.io.IOException;
@@ -13,6 +15,8 @@ import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.checkpoint.SavepointType;
 import org.apache.flink.runtime.state.CheckpointStorageLocationReference;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperatorV2;
 import org.apache.flink.streaming.api.operators.OperatorSnapshotFinalizer;
 import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.api.operators.StreamOperator;
@@ -26,6 +30,7 @@ public final class Snapshotter {
       new ConcurrentSkipListMap<>();
 
   private long savepoint = -1;
+  private SavepointFormatType format = SavepointFormatType.CANONICAL;
 
   /** What is worth keeping of a subtask that has finished. */
   public enum Remains {
@@ -36,9 +41,20 @@ public final class Snapshotter {
     UNION_STATE
   }
 
-  /** That snapshot will be in Flink's canonical format, which every backend reads. */
-  public void expectSavepoint(long id) {
+  /** Flink has no canonical format for an operator that uses the asynchronous state API. */
+  public void expectSavepoint(StreamOperator<?> operator, long id, SavepointFormat wanted) {
     savepoint = id;
+    format =
+        wanted == SavepointFormat.NATIVE || hasAsyncState(operator)
+            ? SavepointFormatType.NATIVE
+            : SavepointFormatType.CANONICAL;
+  }
+
+  private static boolean hasAsyncState(StreamOperator<?> operator) {
+    return (operator instanceof AbstractStreamOperator<?> one
+            && one.isAsyncKeyOrderedProcessingEnabled())
+        || (operator instanceof AbstractStreamOperatorV2<?> two
+            && two.isAsyncKeyOrderedProcessingEnabled());
   }
 
   public AsyncSnapshot take(StreamOperator<?> operator, long id) throws Exception {
@@ -46,7 +62,9 @@ public final class Snapshotter {
     unwritten.put(
         id, operator.snapshotState(id, System.currentTimeMillis(), optionsOf(id), streams));
     return writerOf(
-        id, streams, state -> List.of(SubtaskStates.pack(SubtaskStates.RUNNING, state)));
+        id,
+        streams,
+        state -> List.of(SubtaskStates.pack(SubtaskStates.RUNNING, state, streams.checksums())));
   }
 
   /** For an operator that has finished, whose keys are of no more use. */
@@ -65,11 +83,12 @@ public final class Snapshotter {
     return writerOf(Long.MAX_VALUE, streams, state -> packLast(state, remains));
   }
 
+  /** The last snapshot has no files. */
   private static List<StateHandle> packLast(OperatorSubtaskState state, Remains remains) {
     if (remains == Remains.UNCOMMITTED_OUTPUT) {
-      return List.of(SubtaskStates.pack(SubtaskStates.UNCOMMITTED, state));
+      return List.of(SubtaskStates.pack(SubtaskStates.UNCOMMITTED, state, FileChecksums.NONE));
     }
-    StateHandle handle = SubtaskStates.pack(SubtaskStates.FINISHED, state);
+    StateHandle handle = SubtaskStates.pack(SubtaskStates.FINISHED, state, FileChecksums.NONE);
     if (SubtaskStates.hasUnion(state)) {
       return List.of(
           new StateHandle(
@@ -91,8 +110,7 @@ public final class Snapshotter {
   private CheckpointOptions optionsOf(long id) {
     return id == savepoint
         ? new CheckpointOptions(
-            SavepointType.savepoint(SavepointFormatType.CANONICAL),
-            CheckpointStorageLocationReference.getDefault())
+            SavepointType.savepoint(format), CheckpointStorageLocationReference.getDefault())
         : CheckpointOptions.forCheckpointWithDefaultLocation();
   }
 

@@ -22,17 +22,19 @@ final class StoredFile extends FileStateHandle {
   private static final long serialVersionUID = 1L;
   private static final String SCHEME = "millrace";
 
+  private final transient StateFile file;
   private final transient @Nullable RestoredState source;
 
   /** It can be read only if it has a {@code source}. */
   StoredFile(StateFile file, @Nullable RestoredState source) {
     super(new Path(SCHEME, null, "/" + file.path()), file.size());
+    this.file = file;
     this.source = source;
   }
 
   /**
-   * The file behind a handle that was made from one of these; empty for a handle that holds its
-   * bytes.
+   * The file behind a handle that was made from one of these, without the checksums that Flink's
+   * handles have no room for; empty for a handle that holds its bytes.
    */
   static Optional<StateFile> behind(StreamStateHandle handle) {
     if (handle instanceof ByteStreamStateHandle) {
@@ -44,7 +46,7 @@ final class StoredFile extends FileStateHandle {
 
   @Override
   public FSDataInputStream openInputStream() {
-    StateFile file = behind(this).orElseThrow();
+
     return new SeekingStream(offset -> requireNonNull(source).readPlain(file, offset));
   }
 

@@ -2,6 +2,7 @@ package io.millrace.flink.state;
 
 import io.millrace.api.InvalidJobException;
 import io.millrace.core.serialization.Bytes;
+import io.millrace.core.snapshot.FileChecksums;
 import io.millrace.core.spi.RestoredState;
 import io.millrace.core.spi.StateFile;
 import io.millrace.core.spi.StateHandle;
@@ -12,12 +13,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
@@ -60,22 +64,29 @@ public final class SubtaskStates {
 
   /** The state of a subtask, ready to be read. */
   public static OperatorSubtaskState open(RestoredState restored) {
+    FileChecksums checksums = checksumsOf(restored.handles().stream());
     return mapStreams(
         unpack(restored.handles()),
         stream ->
             StoredFile.behind(stream)
-                .<StreamStateHandle>map(file -> new StoredFile(file, restored))
+                .<StreamStateHandle>map(file -> new StoredFile(checksums.addTo(file), restored))
                 .orElse(stream));
   }
 
-  static StateHandle pack(String name, OperatorSubtaskState state) {
+  static FileChecksums checksumsOf(Stream<StateHandle> handles) {
+    Map<String, Bytes> byPath = new HashMap<>();
+    handles.forEach(it -> it.files().forEach(file -> byPath.put(file.path(), file.checksums())));
+    return new FileChecksums(byPath);
+  }
+
+  static StateHandle pack(String name, OperatorSubtaskState state, FileChecksums checksums) {
     Set<StateFile> files = new LinkedHashSet<>();
     // This also replaces the placeholders for the files that an incremental snapshot names again.
     OperatorSubtaskState stored =
         mapStreams(
             state,
             stream -> {
-              Optional<StateFile> file = StoredFile.behind(stream);
+              Optional<StateFile> file = StoredFile.behind(stream).map(checksums::addTo);
               file.ifPresent(files::add);
               return file.<StreamStateHandle>map(it -> new StoredFile(it, null)).orElse(stream);
             });

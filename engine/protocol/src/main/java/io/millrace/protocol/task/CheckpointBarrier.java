@@ -1,13 +1,25 @@
 package io.millrace.protocol.task;
 
+import io.millrace.core.job.SavepointFormat;
+
 /**
  * Divides every stream into what a snapshot includes and what comes after it.
  *
  * @param id rises within a job, across savepoints too
  * @param location the storage that the snapshot goes to
  * @param directory where in it; the handles' paths begin with this and a slash
+ * @param format counts only for a savepoint
  */
-public record CheckpointBarrier(long id, Kind kind, String location, String directory) {
+public record CheckpointBarrier(
+    long id, Kind kind, String location, String directory, SavepointFormat format) {
+  public CheckpointBarrier(long id, Kind kind, String location, String directory) {
+    this(id, kind, location, directory, SavepointFormat.CANONICAL);
+  }
+
+  public boolean forSavepoint() {
+    return kind != Kind.CHECKPOINT;
+  }
+
   /** What follows the snapshot. */
   public enum Kind {
     CHECKPOINT,
