@@ -95,6 +95,16 @@ public final class Programs {
         System.err.println("usage: orders KIND");
         System.exit(2);
       }
+      case "two-jobs" -> {
+        env.fromData("one").print();
+        env.execute("first");
+        env.fromData("two").print();
+      }
+      case "exits-after" -> {
+        env.fromData("one").print();
+        env.execute();
+        System.exit(0);
+      }
       case "hangs" -> Thread.currentThread().join();
       case "throws" -> throw new IllegalStateException("no orders today");
       case "no-execute" -> {

@@ -64,7 +64,7 @@ final class HostProcess {
     DaemonThreads.named("millrace-program-output").newThread(this::readOutput).start();
   }
 
-  /** Calls a program, and returns the job of its first {@code execute()}. */
+  /** Calls a program, and returns its one job. */
   JobGraph call(ProgramCall call, Path answerFile, Duration timeout)
       throws ProgramException, IOException, InterruptedException {
     calls++;
@@ -72,7 +72,11 @@ final class HostProcess {
     lastLine = "";
     requests.write(Json.write(new ProgramHost.Request(marker, answerFile.toString(), call)) + "\n");
     requests.flush();
-    Optional<ProgramHost.Signal> signal = signals.poll(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    long deadline = System.nanoTime() + timeout.toNanos();
+    Optional<ProgramHost.Signal> signal = signals.poll(timeout.toNanos(), TimeUnit.NANOSECONDS);
+    if (Optional.of(ProgramHost.Signal.PLANNED).equals(signal)) {
+      signal = Optional.of(awaitEndOfMain(deadline));
+    }
     if (signal == null) {
       destroy();
       throw new ProgramException(
@@ -88,6 +92,24 @@ final class HostProcess {
       throw new ProgramException(Files.readString(answerFile));
     }
     return Json.readComplete(answerFile, JobGraph.class);
+  }
+
+  /** Until {@code main} has ended, it may have another job. */
+  private ProgramHost.Signal awaitEndOfMain(long deadline)
+      throws ProgramException, InterruptedException {
+    Optional<ProgramHost.Signal> signal =
+        signals.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+    if (signal == null) {
+      destroy();
+      throw new ProgramException(
+          "The program's main did not return in time after execute(), so its job was not started. Submit it with 'millrace run'.");
+    }
+    if (signal.isEmpty() && process.waitFor() != 0) {
+      throw new ProgramException(
+          "The program exited with code %d after execute(), so its job was not started. Submit it with 'millrace run'."
+              .formatted(process.waitFor()));
+    }
+    return signal.orElse(ProgramHost.Signal.JOB);
   }
 
   /** Waits a moment for the last program to be over, and says whether another may follow. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.core.job.Failure;
 import io.millrace.core.job.JobId;
 import io.millrace.core.job.JobResult;
+import io.millrace.core.job.JobStatus;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.program.ClusterClient;
 import io.millrace.core.program.JobCount;
@@ -31,8 +32,9 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * The main class of the JVM that calls programs for a JobManager. It reads one request a line, runs
- * that program as far as its first {@code execute()}, and leaves the JobGraph in a file. It ends
- * with its input, and so with the JobManager.
+ * that program, and leaves its JobGraph in a file. The job counts as finished at once, so that
+ * {@code main} goes on and shows whether it has a second. It ends with its input, and so with the
+ * JobManager.
  */
 public final class ProgramHost {
   /** How long the threads that a program has stopped may take to end. */
@@ -40,7 +42,9 @@ public final class ProgramHost {
 
   /** Programs share standard output, so a signal is a line of the request's marker and a word. */
   enum Signal {
-    /** The file holds the JobGraph. */
+    /** The file holds the JobGraph, and {@code main} goes on. */
+    PLANNED,
+    /** It has returned, and that job is its only one. */
     JOB,
     /** The file says why there is none. */
     REFUSED,
@@ -52,7 +56,6 @@ public final class ProgramHost {
 
   private final PrintStream out;
   private final Request request;
-  private boolean answered;
 
   private ProgramHost(PrintStream out, Request request) {
     this.out = out;
@@ -79,7 +82,8 @@ public final class ProgramHost {
     ProgramCall call = request.call();
     try (PackagedProgram program =
         PackagedProgram.open(Path.of(call.jar()), call.entryClass(), call.args())) {
-      program.run(new Handover(), call.name(), call.settings(), JobCount.ONE);
+      program.run(new Handover(), call.name(), call.settings(), JobCount.ONE_OVER_REST);
+      signal(Signal.JOB);
     } catch (ProgramException e) {
       answer(Signal.REFUSED, e.getMessage());
     } catch (Throwable thrown) {
@@ -113,12 +117,7 @@ public final class ProgramHost {
     return !thread.isAlive();
   }
 
-  /** Only the first answer counts: what a program makes of being stopped is of no interest. */
   private synchronized void answer(Signal signal, String content) {
-    if (answered) {
-      return;
-    }
-    answered = true;
     try (OutputStream file = new FileOutputStream(request.answerFile())) {
       file.write(content.getBytes(UTF_8));
     } catch (IOException e) {
@@ -135,22 +134,14 @@ public final class ProgramHost {
   private final class Handover implements ClusterClient {
     @Override
     public CompletableFuture<JobResult> submitJob(JobGraph job, List<Path> jars) {
-      answer(Signal.JOB, Json.write(job));
-      throw new HandedOver();
+      answer(Signal.PLANNED, Json.write(job));
+      return CompletableFuture.completedFuture(
+          new JobResult(job.id(), JobStatus.FINISHED, 0, 0, null, Map.of()));
     }
 
     @Override
     public void cancelJob(JobId job) {
-      // The program never gets hold of its job.
-    }
-  }
-
-  /** An error, so that it passes a program's {@code catch (Exception e)}. */
-  private static final class HandedOver extends Error {
-    private static final long serialVersionUID = 1L;
-
-    HandedOver() {
-      super("The job is submitted. Over REST, main ends at its first execute().");
+      // To the program, its job has finished.
     }
   }
 }

@@ -3,7 +3,6 @@ package io.millrace.client.cli;
 import io.millrace.api.JobExecutionException;
 import io.millrace.client.local.LocalClusterClient;
 import io.millrace.client.rest.RestClusterClient;
-import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.program.ClusterClient;
 import io.millrace.core.program.ClusterException;
 import io.millrace.core.program.PackagedProgram;
@@ -11,9 +10,7 @@ import io.millrace.core.program.ProgramException;
 import io.millrace.core.text.Text;
 import java.io.PrintStream;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,8 +35,7 @@ final class RunCommand extends Subcommand {
 
   @Option(
       names = {"-d", "--detach"},
-      description =
-          "Submit the job to --address, print its id and return. The program stops at its first execute().")
+      description = "Submit the program's jobs to --address, print their ids and return.")
   private boolean detach;
 
   @Option(
@@ -73,7 +69,7 @@ final class RunCommand extends Subcommand {
     OptionalInt dashboardPort = dashboardPort();
     JobRequest request = job.request(terminal);
     if (detach) {
-      submit(request, cluster.connect());
+      submit(request, cluster.connect(DetachedSubmissions.DEAF));
     } else if (cluster.hasAddress()) {
       try (Progress progress = Progress.listening(terminal)) {
         run(request, request.settings(), cluster.connect(progress));
@@ -120,15 +116,17 @@ final class RunCommand extends Subcommand {
   }
 
   private void submit(JobRequest request, RestClusterClient client)
-      throws ProgramException, ClusterException, InterruptedException {
+      throws ProgramException, JobExecutionException, InterruptedException {
     PrintStream out = terminal.reserveStdout();
     try (Scratch scratch = new Scratch(terminal)) {
       terminal.onExit(scratch::close);
       try (PackagedProgram program = request.open(scratch)) {
-        JobGraph graph = program.planJob(request.nameOf(program), request.settings());
-        client.submitDetached(graph, List.of(program.jar()));
-        Optional.ofNullable(client.requestJob(graph.id()).origin()).ifPresent(terminal::say);
-        out.println(graph.id());
+        program.runDetached(
+            new DetachedSubmissions(client, terminal, out),
+            request.nameOf(program),
+            request.settings(),
+            request.allowed(),
+            terminal::say);
       }
     }
   }

@@ -94,9 +94,13 @@ public final class RestClusterClient implements ClusterClient {
     } catch (ClusterException e) {
       return CompletableFuture.failedFuture(e);
     }
-    JobId id = job.id();
+    return follow(job.id());
+  }
+
+  /** Like {@link #awaitResult}, on a thread of its own. */
+  public CompletableFuture<JobResult> follow(JobId id) {
     CompletableFuture<JobResult> result = new CompletableFuture<>();
-    DaemonThreads.named("millrace-follow " + job.id())
+    DaemonThreads.named("millrace-follow " + id)
         .newThread(
             () -> {
               try {

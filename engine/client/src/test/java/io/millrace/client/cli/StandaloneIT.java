@@ -104,6 +104,17 @@ class StandaloneIT {
   }
 
   @Test
+  void aDetachedProgramRunsAllItsJobsInOrder() throws Exception {
+    Result result = launch.run("run", jar, "--address", address, "--detach", "--", "twice");
+
+    assertThat(result.status()).as(result.err()).isZero();
+    assertThat(result.out()).matches("(\\p{XDigit}{32}\\n){2}");
+    assertThat(launch.run("list", "--address", address).out())
+        .containsPattern(result.out().substring(0, 32) + " +first +FINISHED")
+        .contains(result.out().substring(33, 65));
+  }
+
+  @Test
   void detachedJobsAreListedAndCancelledByPrefixAndByName() throws Exception {
     String first = detach("twin");
     String second = detach("twin");

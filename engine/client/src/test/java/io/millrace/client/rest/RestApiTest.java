@@ -258,6 +258,18 @@ class RestApiTest {
   }
 
   @Test
+  void aProgramWithTwoJobsIsRefusedBeforeEitherRuns() throws Exception {
+    int before = cluster.client.listJobs().size();
+
+    runWith("two-jobs").isError(400, "runs 'two-jobs' after 'first'");
+    runWith("collect").isError(400, "needs the records of its job");
+
+    assertThat(cluster.client.listJobs()).hasSize(before);
+    assertThat(cluster.client.awaitResult(idOf(runWith("exits-after"))).status())
+        .isEqualTo(JobStatus.FINISHED);
+  }
+
+  @Test
   void aMainDoesNotChangeTheTimeZoneOfTheNext() throws Exception {
     cluster.client.awaitResult(idOf(runWith("zone")));
     cluster.client.awaitResult(idOf(runWith("zone")));

@@ -4,6 +4,7 @@ import io.millrace.api.JobClient;
 import io.millrace.core.job.JobResult;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.serialization.Bytes;
+import io.millrace.core.streamgraph.Ending;
 import io.millrace.core.streamgraph.StreamGraph;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -12,12 +13,20 @@ import java.util.function.Supplier;
 @FunctionalInterface
 public interface GraphExecutor {
   /** An {@link io.millrace.api.InvalidJobException} from the translation refuses the program. */
-  Job executeGraph(Supplier<StreamGraph> translation);
+  Job executeGraph(Supplier<StreamGraph> translation, Ending ending);
+
+  /** Whether {@code execute()} is to {@link Job#leave} its job, in place of waiting for it. */
+  default boolean isDetached() {
+    return false;
+  }
 
   /** A job that has been submitted. */
   interface Job extends JobClient {
     /** Never fails: a job that was refused or lost counts as FAILED. */
     CompletableFuture<JobResult> ended();
+
+    /** The program goes on as though the job had ended. */
+    default void leave() {}
 
     /** Fails unless the job is running. */
     CompletableFuture<Bytes> askCoordinator(OperatorId operator, Bytes request);

@@ -1,5 +1,6 @@
 package io.millrace.core.program;
 
+import io.millrace.api.InvalidJobException;
 import io.millrace.api.JobExecutionException;
 import io.millrace.api.JobExecutionResult;
 import io.millrace.api.internal.PipelineExecutor;
@@ -96,6 +97,10 @@ final class ClusterJob implements PipelineExecutor.SubmittedJob, GraphExecutor.J
         collected.isPresent() && CollectSink.reachedLimit(collected.get(), records.size());
     if (result.status() == JobStatus.FAILED || (result.status() == JobStatus.CANCELED && !full)) {
       throw failure(result);
+    }
+    if (collected.isEmpty()) {
+      throw new InvalidJobException(
+          "The program needs the records of its job, and gets none here. Run it with 'millrace run'.");
     }
     cancellationExpected = true;
     return records;

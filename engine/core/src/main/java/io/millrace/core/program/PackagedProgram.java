@@ -14,6 +14,7 @@ import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.jobgraph.JobGraphGenerator;
 import io.millrace.core.streamgraph.StreamGraph;
 import io.millrace.core.streamgraph.StreamGraphGenerator;
+import io.millrace.core.text.Secrets;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.jar.JarFile;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
@@ -136,14 +138,7 @@ public final class PackagedProgram implements AutoCloseable {
       ClusterClient cluster, String defaultName, Map<String, String> given, JobCount allowed)
       throws ProgramException, JobExecutionException, InterruptedException {
     Map<String, String> settings = withApi(given);
-    try {
-      JobSettings.check(settings);
-    } catch (InvalidJobException e) {
-      throw new ProgramException(String.valueOf(e.getMessage()));
-    }
-    StreamContextEnvironment environment =
-        new StreamContextEnvironment(cluster, List.of(jar), loader, defaultName, settings, allowed);
-    environment.calledAs(entryClass(), args);
+    StreamContextEnvironment environment = environment(cluster, defaultName, settings, allowed);
     try {
       Throwable thrown = callMain(environment, defaultName, settings);
       if (thrown != null) {
@@ -160,6 +155,50 @@ public final class PackagedProgram implements AutoCloseable {
     } finally {
       environment.cancelJobs();
     }
+  }
+
+  /**
+   * Calls {@code main} to its end, and leaves its jobs running unless one of them is refused. See
+   * {@link DetachedEnvironment}.
+   *
+   * @param say takes what the user should know while the program runs
+   */
+  public void runDetached(
+      ClusterClient cluster,
+      String defaultName,
+      Map<String, String> given,
+      JobCount allowed,
+      Consumer<String> say)
+      throws ProgramException, JobExecutionException, InterruptedException {
+    Map<String, String> settings = withApi(given);
+    StreamContextEnvironment environment = environment(cluster, defaultName, settings, allowed);
+    Throwable thrown = callMain(new DetachedEnvironment(environment, say), defaultName, settings);
+    RuntimeException refusal = environment.refusal();
+    if (refusal != null) {
+      environment.cancelJobs();
+      throw refused(refusal);
+    }
+    if (thrown != null
+        && ProgramFaults.chain(thrown).stream().noneMatch(DetachedJob.Stop.class::isInstance)) {
+      explain(thrown, environment);
+    }
+    if (!environment.hasJobs()) {
+      throw noJob();
+    }
+  }
+
+  private StreamContextEnvironment environment(
+      ClusterClient cluster, String defaultName, Map<String, String> settings, JobCount allowed)
+      throws ProgramException {
+    try {
+      JobSettings.check(settings);
+    } catch (InvalidJobException e) {
+      throw new ProgramException(String.valueOf(e.getMessage()));
+    }
+    StreamContextEnvironment environment =
+        new StreamContextEnvironment(cluster, List.of(jar), loader, defaultName, settings, allowed);
+    environment.calledAs(entryClass(), args);
+    return environment;
   }
 
   /**
@@ -206,6 +245,7 @@ public final class PackagedProgram implements AutoCloseable {
   /** The jar says which API it is on, whatever the settings do. */
   private Map<String, String> withApi(Map<String, String> given) {
     Map<String, String> settings = new HashMap<>(given);
+    settings.putAll(Secrets.remember(given, args));
     settings.remove(JobSettings.API.key());
     if (loader.api() != JobApi.MILLRACE) {
       settings.put(JobSettings.API.key(), loader.api().settingValue());

@@ -4,6 +4,7 @@ import io.millrace.api.internal.Pipeline;
 import io.millrace.api.internal.PipelineExecutor;
 import io.millrace.core.hosting.GraphExecutor;
 import io.millrace.core.job.JobSettings;
+import io.millrace.core.streamgraph.Ending;
 import io.millrace.core.streamgraph.StreamGraph;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -33,7 +34,7 @@ public final class PlanningEnvironment implements PipelineExecutor, GraphExecuto
   }
 
   @Override
-  public synchronized Job executeGraph(Supplier<StreamGraph> translation) {
+  public synchronized Job executeGraph(Supplier<StreamGraph> translation, Ending ending) {
     if (firstGraph == null) {
       firstGraph = translation.get();
     }

@@ -13,6 +13,7 @@ import io.millrace.core.job.Digests;
 import io.millrace.core.job.JobSettings;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.jobgraph.JobGraphGenerator;
+import io.millrace.core.streamgraph.Ending;
 import io.millrace.core.streamgraph.StreamGraph;
 import io.millrace.core.streamgraph.StreamGraphGenerator;
 import java.nio.file.Path;
@@ -84,25 +85,27 @@ public final class StreamContextEnvironment implements PipelineExecutor, GraphEx
 
   @Override
   public SubmittedJob execute(Pipeline pipeline) {
-    return submit(() -> StreamGraphGenerator.generate(pipeline, defaultName, settings));
+    return submit(pipeline);
   }
 
   @Override
-  public Job executeGraph(Supplier<StreamGraph> translation) {
+  public Job executeGraph(Supplier<StreamGraph> translation, Ending ending) {
     return submit(translation);
   }
 
-  private synchronized ClusterJob submit(Supplier<StreamGraph> translation) {
+  ClusterJob submit(Pipeline pipeline) {
+    return submit(() -> StreamGraphGenerator.generate(pipeline, defaultName, settings));
+  }
+
+  synchronized ClusterJob submit(Supplier<StreamGraph> translation) {
     if (over) {
       throw new InvalidJobException(
           "execute() was called after the program had ended. Have main wait for the thread that calls it.");
     }
     try {
       StreamGraph streamGraph = translation.get();
-      if (allowed == JobCount.ONE && !jobs.isEmpty()) {
-        throw new InvalidJobException(
-            "A FlinkJob is one job, but the program calls execute() again, for '%s' after '%s'. Build both in one environment and execute it once, or make two FlinkJobs."
-                .formatted(streamGraph.name(), jobs.get(0).name()));
+      if (!jobs.isEmpty()) {
+        allowed.checkAnother(jobs.get(0).name(), streamGraph.name());
       }
       JobGraph graph = JobGraphGenerator.generate(streamGraph).withInvocation(invocation);
       if (CheckpointSettings.isOn(graph.configuration())

@@ -2,10 +2,12 @@ package io.millrace.flink.program;
 
 import io.millrace.api.InvalidJobException;
 import java.util.concurrent.Callable;
+import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.PipelineExecutor;
 import org.apache.flink.core.execution.PipelineExecutorFactory;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code getExecutionEnvironment()} returns. */
@@ -18,8 +20,16 @@ public final class HostedEnvironment extends StreamExecutionEnvironment {
     initializeContextEnvironment(own -> new HostedEnvironment(current(), own));
   }
 
+  private final boolean detached;
+
   private HostedEnvironment(HostedExecutor executor, Configuration own) {
     super(executor.configurationWith(own), executor.userCode());
+    detached = executor.isDetached();
+  }
+
+  @Override
+  public JobExecutionResult execute(StreamGraph graph) throws Exception {
+    return detached ? ((HostedJobClient) executeAsync(graph)).leave() : super.execute(graph);
   }
 
   /** Calls {@code main} with an executor for its thread, and for those that it starts. */

@@ -95,6 +95,37 @@ final class HostedJobClient implements JobClient, CoordinationRequestGateway {
             });
   }
 
+  /** What a detached {@code execute()} returns. It waits for the job when it is looked into. */
+  JobExecutionResult leave() {
+    job.leave();
+    return new JobExecutionResult(getJobID(), 0, Map.of()) {
+      @Override
+      public long getNetRuntime() {
+        return awaited().getNetRuntime();
+      }
+
+      @Override
+      @SuppressWarnings("TypeParameterUnusedInFormals") // Flink's signature.
+      public <T> T getAccumulatorResult(String name) {
+        return awaited().getAccumulatorResult(name);
+      }
+
+      @Override
+      public Map<String, Object> getAllAccumulatorResults() {
+        return awaited().getAllAccumulatorResults();
+      }
+
+      @Override
+      public String toString() {
+        return "The job %s has been submitted.".formatted(getJobID());
+      }
+    };
+  }
+
+  private JobExecutionResult awaited() {
+    return getJobExecutionResult().join();
+  }
+
   private JobExecutionResult resultOf(JobResult result) {
     return new JobExecutionResult(
         getJobID(),
