@@ -244,7 +244,7 @@ public final class TaskExecutor implements Endpoint<ToTaskManager, ToJobManager>
     } catch (OutOfMemoryError noThread) {
       String message =
           "The TaskManager cannot start another thread. Lower the parallelism, or add TaskManagers.";
-      gateway.stateChanged(ExecutionState.FAILED, new Failure(message, noThread.toString(), false));
+      gateway.stateChanged(ExecutionState.FAILED, new Failure(message, noThread.toString(), true));
     }
   }
 

@@ -47,7 +47,7 @@ class RefusalsIT {
       batch     |                                 | BATCH mode            | STREAMING
       none      | execution.runtime-mode=AUTOMATIC | BATCH mode           | STREAMING
       none      | state.backend=forst             | state backend 'forst' | hashmap or rocksdb
-      none      | restart-strategy.type=sometimes | strategy 'sometimes'  | fixed-delay
+      none      | restart-strategy.type=sometimes | type is 'sometimes'   | fixed-delay
       cache     |                                 | distributed cache     | into the jar
       selective |                                 | InputSelectable       | in state
       remote    |                                 | createRemoteEnvironment | getExecutionEnvironment

@@ -94,12 +94,18 @@ final class JobPreparation {
           CheckpointSettings.check(job.configuration());
           ExecutionGraphBuilder.check(job);
           files.copyJars(jars);
-          RestartBackoff backoff = new RestartBackoff(job.configuration());
           claim(
-              failure ->
-                  recovered ? Optional.of(RECOVERY_PAUSE) : backoff.onFailure(failure, loop.now()),
-              onAccepted);
+              recovered ? failure -> Optional.of(RECOVERY_PAUSE) : patienceOfNewJob(), onAccepted);
         });
+  }
+
+  /** A command waits to hear whether its job is accepted. A FlinkJob shows why it is not. */
+  private Patience patienceOfNewJob() {
+    RestartBackoff backoff =
+        services.durability().flinkJob() == null
+            ? RestartBackoff.ofSubmission(job)
+            : RestartBackoff.of(job);
+    return failure -> backoff.onFailure(failure, loop.now());
   }
 
   /** With {@code forget}, no later JobManager takes up the job. {@code next} runs on a worker. */

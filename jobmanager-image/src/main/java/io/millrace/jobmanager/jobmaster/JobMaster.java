@@ -94,7 +94,7 @@ public final class JobMaster
     this.resourceManager = resourceManager;
     this.loop = loop;
     this.listener = listener;
-    backoff = new RestartBackoff(graph.job().configuration());
+    backoff = RestartBackoff.of(graph.job());
     reporter = new JobReporter(graph);
     checkpoints = graph.checkpointCoordinator();
     regions = new RegionFailover(graph, coordinators, loop, new RegionOwner());
@@ -110,6 +110,7 @@ public final class JobMaster
   }
 
   public void start() {
+    reporter.starting();
     resourceManager.registerJob(graph.job().id(), this);
     checkpoints.start(coordinators, this);
     startCoordinators();
@@ -191,7 +192,6 @@ public final class JobMaster
   }
 
   private void deploy(List<ExecutionVertex> vertices) {
-    backoff.onRunning(loop.now());
     BooleanSupplier current = job.unchanged();
     deployer.deploy(
         vertices,
@@ -274,7 +274,7 @@ public final class JobMaster
     if (hadTasks || !affected.isEmpty()) {
       String message =
           "TaskManager %s was lost: %s.".formatted(taskManager.location().id(), reason);
-      onFailure(new Failure(message, "", true), affected);
+      onFailure(Failure.ofLostTaskManager(message), affected);
     }
     regions.onSlotsChanged();
     proceedIfAllEnded();
@@ -307,7 +307,7 @@ public final class JobMaster
         || job.state() instanceof WaitingForSlots
         || job.state() instanceof Running) {
       Optional<Duration> pause =
-          regions.pause().filter(joined -> failure.recoverable()).or(() -> pauseAfter(failure));
+          failure.recoverable() && regions.covers(failed) ? regions.pause() : pauseAfter(failure);
       if (pause.isEmpty()) {
         stop(new Failing(failure));
       } else {
@@ -321,12 +321,15 @@ public final class JobMaster
   }
 
   private Optional<Duration> pauseAfter(Failure failure) {
-    Optional<Duration> pause = backoff.onFailure(failure, loop.now());
-    if (pause.isPresent()) {
-      reporter.restarting(failure, pause.get());
+    long checkpoint = checkpoints.latest().map(latest -> latest.metadata().id()).orElse(0L);
+    RestartPolicy.Decision decision =
+        backoff.decide(failure, loop.now(), checkpoint, regions.pause().isPresent());
+    if (decision instanceof RestartPolicy.Restart restart) {
+      reporter.restarting(failure, restart.pause(), backoff.givesUpSoon(failure));
       listener.onRestart(failure);
+      return Optional.of(restart.pause());
     }
-    return pause;
+    return decision instanceof RestartPolicy.Join ? regions.pause() : Optional.empty();
   }
 
   private void stop(Stopping stopping) {

@@ -2,10 +2,12 @@ package io.millrace.jobmanager.jobmaster;
 
 import static io.millrace.core.text.Text.count;
 
+import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.Failure;
 import io.millrace.core.job.JobResult;
 import io.millrace.core.job.JobSettings;
 import io.millrace.core.job.JobStatus;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.jobmanager.checkpoint.CheckpointStats;
 import io.millrace.jobmanager.executiongraph.ExecutionGraph;
 import io.millrace.jobmanager.jobmaster.JobState.Cancelling;
@@ -21,11 +23,12 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * Puts a job's state into words, for the log and for its status. A terminal shows only warnings,
- * and the client prints a failure. So restarts are one warning, at the end of a job that got over
- * them.
+ * and the client prints a failure. So each restart is a warning, unless the job would soon give up:
+ * then they are one warning, at the end of a job that got over them.
  */
 final class JobReporter {
   private static final Logger LOG = LoggerFactory.getLogger(JobMaster.class);
@@ -41,23 +44,41 @@ final class JobReporter {
   /** Why the job is restarting, until it runs again. */
   private @Nullable String restartCause;
 
+  /** How many checkpoints were complete at the last restart, if there has been one. */
+  private long checkpointsAtRestart = -1;
+
   JobReporter(ExecutionGraph graph) {
     this.graph = graph;
   }
 
+  void starting() {
+    for (String key : RestartSettings.withoutEffect(graph.job().configuration())) {
+      LOG.warn(
+          "The setting {} has no effect on job '{}'. Set {} to the strategy that it belongs to.",
+          key,
+          graph.job().name(),
+          RestartSettings.TYPE.key());
+    }
+  }
+
   /** Takes note of a restart, before the state changes for it. */
-  void restarting(Failure cause, Duration backoff) {
+  void restarting(Failure cause, Duration backoff, boolean givesUpSoon) {
     restarts++;
     lastFailure = cause.message();
     restartCause = lastFailure;
+    checkpointsAtRestart = graph.checkpointCoordinator().stats().completed();
     status = JobStatus.RESTARTING;
     message = restartCause;
-    log(
-        "Job '{}' is RESTARTING in {} ms (restart {}): {}",
-        graph.job().name(),
-        backoff.toMillis(),
-        restarts,
-        message);
+    LogContext.inJob(
+        graph.job(),
+        () ->
+            LOG.atLevel(givesUpSoon ? Level.INFO : Level.WARN)
+                .log(
+                    "Job '{}' is RESTARTING in {} ms (restart {}): {}",
+                    graph.job().name(),
+                    backoff.toMillis(),
+                    restarts,
+                    cause.message()));
     logStackTrace(cause);
   }
 
@@ -168,11 +189,21 @@ final class JobReporter {
   JobOverview overview() {
     CheckpointStats checkpoints = graph.checkpointCoordinator().stats();
     String problem = status.isTerminal() ? null : problems.oldest().orElse(checkpoints.problem());
+    // A job that fails again and again runs in between. Only a checkpoint shows that it is well.
+    boolean recovering =
+        status == JobStatus.RUNNING
+            && checkpoints.completed() == checkpointsAtRestart
+            && CheckpointSettings.isOn(graph.job().configuration());
+    String shown =
+        recovering
+            ? "%s No checkpoint yet since restart %d, whose cause was: %s"
+                .formatted(message, restarts, lastFailure)
+            : message;
     return new JobOverview(
         graph.job().id(),
         graph.job().name(),
         status,
-        problem == null ? message : message + " " + problem,
+        problem == null ? shown : shown + " " + problem,
         slotsNeeded,
         graph.count(ExecutionState.RUNNING),
         graph.vertices().size(),

@@ -109,6 +109,11 @@ final class RegionFailover {
     return restarting.isEmpty() ? Optional.empty() : Optional.of(pause);
   }
 
+  /** Whether a restart is under way that these subtasks are all part of. */
+  boolean covers(Collection<ExecutionVertex> vertices) {
+    return !restarting.isEmpty() && new HashSet<>(restarting).containsAll(vertices);
+  }
+
   List<ExecutionVertex> restarting() {
     return restarting;
   }

@@ -1,53 +1,56 @@
 package io.millrace.jobmanager.jobmaster;
 
 import io.millrace.core.job.Failure;
-import io.millrace.core.job.RestartSettings;
+import io.millrace.core.jobgraph.JobGraph;
+import io.millrace.jobmanager.jobmaster.RestartPolicy.Decision;
+import io.millrace.jobmanager.jobmaster.RestartPolicy.History;
+import io.millrace.jobmanager.jobmaster.RestartPolicy.Incident;
+import io.millrace.jobmanager.jobmaster.RestartPolicy.Restart;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.SplittableRandom;
 
-/** Decides whether a failed job restarts, and after what pause. */
+/** Puts one job's failures to its {@link RestartPolicy}, and keeps their history. */
 public final class RestartBackoff {
-  private final int maxAttempts;
-  private final Duration initial;
-  private final Duration max;
-  private final Duration resetAfter;
-  private int attempts;
-  private Duration pause;
+  private final RestartPolicy policy;
+  private final SplittableRandom jitter;
+  private History history = History.EMPTY;
 
-  /** Empty while nothing runs: waiting for slots is no proof of health. */
-  private OptionalLong runningSince = OptionalLong.empty();
-
-  public RestartBackoff(Map<String, String> configuration) {
-    maxAttempts = RestartSettings.ATTEMPTS.from(configuration);
-    max = RestartSettings.MAX_BACKOFF.from(configuration);
-    initial = capped(RestartSettings.INITIAL_BACKOFF.from(configuration));
-    resetAfter = RestartSettings.RESET_AFTER.from(configuration);
-    pause = initial;
+  private RestartBackoff(JobGraph job, RestartPolicy policy) {
+    this.policy = policy;
+    jitter = new SplittableRandom(job.id().hex().hashCode());
   }
 
-  void onRunning(long now) {
-    runningSince = OptionalLong.of(now);
+  public static RestartBackoff of(JobGraph job) {
+    return new RestartBackoff(job, RestartPolicy.of(job.configuration()));
   }
 
-  /** The pause before the restart, or nothing if the job is to fail. */
+  /** For a job that someone waits to see accepted, and which so must not try for ever. */
+  public static RestartBackoff ofSubmission(JobGraph job) {
+    return new RestartBackoff(
+        job, RestartPolicy.of(job.configuration()).limited(job.configuration()));
+  }
+
+  /** For a job that has not run yet: the pause before the next try, or nothing to give up. */
   public Optional<Duration> onFailure(Failure failure, long now) {
-    if (runningSince.isPresent() && now - runningSince.getAsLong() >= resetAfter.toMillis()) {
-      attempts = 0;
-      pause = initial;
-    }
-    runningSince = OptionalLong.empty();
-    if (!failure.recoverable() || attempts >= maxAttempts) {
-      return Optional.empty();
-    }
-    attempts++;
-    Duration next = pause;
-    pause = capped(pause.multipliedBy(2));
-    return Optional.of(next);
+    return decide(failure, now, 0, false) instanceof Restart restart
+        ? Optional.of(restart.pause())
+        : Optional.empty();
   }
 
-  private Duration capped(Duration duration) {
-    return duration.compareTo(max) > 0 ? max : duration;
+  /** See {@link Incident}. */
+  Decision decide(Failure failure, long now, long checkpoint, boolean concurrent) {
+    Decision decision =
+        policy.decide(
+            history, new Incident(failure, now, checkpoint, concurrent, jitter.nextDouble(-1, 1)));
+    if (decision instanceof Restart restart) {
+      history = restart.history();
+    }
+    return decision;
+  }
+
+  /** Whether the default limit will soon end a job that keeps failing in this way. */
+  boolean givesUpSoon(Failure failure) {
+    return policy.limit() == RestartPolicy.Limit.DEFAULT && failure.blame() == Failure.Blame.JOB;
   }
 }

@@ -65,7 +65,7 @@ public final class TaskReports {
     if (failure == null) {
       String message =
           "TaskManager %s stopped the task %s.".formatted(from.location().id(), vertex);
-      failure = new Failure(message, "", true);
+      failure = Failure.ofLostTaskManager(message);
     }
     owner.onTaskState(vertex, execution.state() == ExecutionState.FAILED ? failure : null);
   }

@@ -74,6 +74,32 @@ class RestartTest {
     failAndExpectPause(job, 100);
   }
 
+  @Test
+  void lostTaskManagersDoNotUseUpALimit() {
+    Submitted job = cluster.submit(Jobs.job().vertex("a", 3).set(RestartSettings.ATTEMPTS, "1"));
+    for (int loss = 0; loss < 12; loss++) {
+      ScriptedTaskManager doomed = cluster.addTaskManager("doomed-" + loss, 1);
+      assertThat(job.status()).isEqualTo(JobStatus.RUNNING);
+      doomed.crash();
+      cluster.settle();
+      taskManager.confirmCancellations();
+      cluster.advance(5_000);
+    }
+    assertThat(job.overview().restarts()).isEqualTo(12);
+    assertThat(job.status()).isEqualTo(JobStatus.RESTARTING);
+  }
+
+  @Test
+  void aFixedDelayCountsEachRegionThatFails() {
+    cluster.addTaskManager("third", 1);
+    Submitted job =
+        cluster.submit(Jobs.job().vertex("a", 3).set(RestartSettings.TYPE, "fixed-delay"));
+    taskManager.fail(taskManager.attempt("a", 0), "the first");
+    assertThat(job.status()).isEqualTo(JobStatus.RESTARTING);
+    taskManager.fail(taskManager.attempt("a", 1), "the second");
+    assertThat(job.status()).isEqualTo(JobStatus.FAILING);
+  }
+
   private void failAndExpectPause(Submitted job, int millis) {
     taskManager.fail(taskManager.attempt("a", 0), "boom");
     cluster.advance(millis - 1);

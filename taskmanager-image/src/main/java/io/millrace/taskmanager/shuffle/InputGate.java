@@ -1,5 +1,7 @@
 package io.millrace.taskmanager.shuffle;
 
+import io.millrace.core.job.Failure;
+import io.millrace.core.job.OutageException;
 import io.millrace.core.serialization.RecordSerializer;
 import io.millrace.protocol.task.TaskManagerLocation;
 import io.millrace.taskmanager.mailbox.TaskMailbox;
@@ -98,7 +100,7 @@ public final class InputGate implements AutoCloseable {
         return inUse;
       }
       if (arrival instanceof Lost lost && !lost.channel().hasEnded()) {
-        throw new IOException(lost.reason());
+        throw new OutageException(Failure.Blame.TASK_MANAGER, lost.reason(), null);
       }
     }
     return null;

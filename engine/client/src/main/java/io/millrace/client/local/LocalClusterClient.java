@@ -25,7 +25,8 @@ import java.util.function.Consumer;
 /** Runs each job on a {@link MiniCluster} of its own, with just the slots that the job needs. */
 public final class LocalClusterClient implements ClusterClient, AutoCloseable {
   /** Someone is watching a local job, and a fault there is seldom one that passes. */
-  public static final Map<String, String> DEFAULTS = Map.of(RestartSettings.ATTEMPTS.key(), "3");
+  public static final Map<String, String> DEFAULTS =
+      Map.of(RestartSettings.DEFAULT_ATTEMPTS.key(), "3");
 
   private record Running(MiniCluster cluster, CompletableFuture<JobResult> stopped) {}
 

@@ -6,6 +6,7 @@ import java.io.StringWriter;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -14,14 +15,37 @@ import java.util.Set;
  * @param message one line for the user: where it happened, and the root cause
  * @param stackTrace for the log; empty if the message says it all
  * @param recoverable whether a restart might help
+ * @param blame what has failed, which decides whether the restart counts against a limit
  */
-public record Failure(String message, String stackTrace, boolean recoverable) {
+public record Failure(String message, String stackTrace, boolean recoverable, Blame blame) {
   private static final int MAX_MESSAGE = 2_000;
   private static final int MAX_STACK_TRACE = 32_000;
 
+  /** What a function on Flink's API throws to end its job for good. */
+  private static final String SUPPRESS_RESTARTS =
+      "org.apache.flink.runtime.execution.SuppressRestartsException";
+
+  public enum Blame {
+    /** The job's code, its input, or a service that it calls. */
+    JOB,
+    /** The place of its snapshots cannot be read. */
+    STORAGE,
+    /** A TaskManager, or the connection to one, is lost. */
+    TASK_MANAGER
+  }
+
+  public Failure(String message, String stackTrace, boolean recoverable) {
+    this(message, stackTrace, recoverable, Blame.JOB);
+  }
+
   public Failure {
+    blame = Objects.requireNonNullElse(blame, Blame.JOB); // An older process sends none.
     message = cut(message.replaceAll("\\s*\\R\\s*", " "), MAX_MESSAGE);
     stackTrace = cut(stackTrace, MAX_STACK_TRACE);
+  }
+
+  public static Failure ofLostTaskManager(String message) {
+    return new Failure(message, "", true, Blame.TASK_MANAGER);
   }
 
   /** Describes an exception; {@code where} is the subject of "failed", such as an operator. */
@@ -38,10 +62,15 @@ public record Failure(String message, String stackTrace, boolean recoverable) {
     Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Throwable root = thrown;
     String failed = " failed: ";
+    boolean recoverable = true;
     for (Throwable cause = thrown; cause != null && seen.add(cause); cause = cause.getCause()) {
       if (cause instanceof InvalidJobException) {
         return new Failure(where + " failed: " + cause.getMessage(), "", false);
       }
+      if (cause instanceof OutageException outage) {
+        return new Failure(where + " failed: " + outage.getMessage(), "", true, outage.blame());
+      }
+      recoverable &= !cause.getClass().getName().equals(SUPPRESS_RESTARTS);
       if (cause instanceof UnsupportedClassVersionError tooNew) {
         return new Failure(where + " failed: " + NewerJava.describe(tooNew), "", false);
       }
@@ -52,7 +81,8 @@ public record Failure(String message, String stackTrace, boolean recoverable) {
     }
     StringWriter trace = new StringWriter();
     thrown.printStackTrace(new PrintWriter(trace));
-    return new Failure(where + failed + root + origin(root) + remedy(root), trace.toString(), true);
+    return new Failure(
+        where + failed + root + origin(root) + remedy(root), trace.toString(), recoverable);
   }
 
   private static String remedy(Throwable root) {

@@ -13,6 +13,7 @@ import io.millrace.api.sink.CommittingSink;
 import io.millrace.api.source.Boundedness;
 import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.JobSettings;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.jobgraph.OutputPort;
 import io.millrace.core.keys.KeyGroups;
 import io.millrace.core.operators.OperatorFactories;
@@ -71,6 +72,8 @@ public final class StreamGraphGenerator {
     refuseWaitingForNoEnd(operators, checkpointed);
     if (checkpointed) {
       refuseCollecting(operators);
+      configuration.putIfAbsent(
+          RestartSettings.BOUNDED.key(), String.valueOf(endlessSource(operators).isEmpty()));
     }
 
     StreamGraphGenerator generator = new StreamGraphGenerator(configuration);
@@ -104,14 +107,17 @@ public final class StreamGraphGenerator {
     }
   }
 
+  private static Optional<Transformation> endlessSource(List<Transformation> operators) {
+    return operators.stream()
+        .filter(
+            operator ->
+                operator.operation() instanceof Operation.FromSource from
+                    && from.source().getBoundedness() != Boundedness.BOUNDED)
+        .findFirst();
+  }
+
   private static void refuseWaitingForNoEnd(List<Transformation> operators, boolean checkpointed) {
-    Optional<Transformation> endless =
-        operators.stream()
-            .filter(
-                operator ->
-                    operator.operation() instanceof Operation.FromSource from
-                        && from.source().getBoundedness() != Boundedness.BOUNDED)
-            .findFirst();
+    Optional<Transformation> endless = endlessSource(operators);
     if (endless.isEmpty()) {
       return;
     }

@@ -1,84 +1,55 @@
 package io.millrace.flink.graph;
 
-import static io.millrace.flink.graph.JobConfiguration.put;
-import static org.apache.flink.configuration.RestartStrategyOptions.RESTART_STRATEGY;
-
-import io.millrace.api.InvalidJobException;
 import io.millrace.core.job.RestartSettings;
-import io.millrace.core.job.Setting;
-import java.time.Duration;
-import java.util.Locale;
+import java.lang.reflect.Field;
 import java.util.Map;
-import org.apache.flink.configuration.CheckpointingOptions;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
+import org.apache.flink.connector.datagen.source.DataGeneratorSource;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 
-/** Gives the engine a Flink job's restart settings. */
+/** Adds what the engine needs for restarting a Flink job. It reads Flink's keys by itself. */
 final class FlinkRestarts {
-  private static final Duration NEVER = Duration.ofDays(36_500);
+  /** Flink's users write a sequence up to about Long.MAX_VALUE to mean an endless one. */
+  private static final double ENDLESS = Long.MAX_VALUE / 2.0;
 
   private FlinkRestarts() {}
 
-  static void translate(Configuration given, Map<String, String> settings) {
-    // As in Flink: without checkpoints, a restart would repeat what the sinks have written.
-    String type =
-        given
-            .getOptional(RESTART_STRATEGY)
-            .orElse(
-                CheckpointingOptions.isCheckpointingEnabled(given) ? "exponential-delay" : "none");
-    switch (type.toLowerCase(Locale.ROOT).replace("-", "")) {
-      case "none", "off", "disable" -> put(RestartSettings.ATTEMPTS, 0, settings);
-      case "fixeddelay" ->
-          restartEvenly(
-              given.get(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS),
-              given.get(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY),
-              NEVER,
-              settings);
-      case "failurerate" ->
-          restartEvenly(
-              given.get(
-                  RestartStrategyOptions.RESTART_STRATEGY_FAILURE_RATE_MAX_FAILURES_PER_INTERVAL),
-              given.get(RestartStrategyOptions.RESTART_STRATEGY_FAILURE_RATE_DELAY),
-              given.get(RestartStrategyOptions.RESTART_STRATEGY_FAILURE_RATE_FAILURE_RATE_INTERVAL),
-              settings);
-      case "exponentialdelay" -> {
-        copy(
-            given,
-            RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_INITIAL_BACKOFF,
-            RestartSettings.INITIAL_BACKOFF,
-            settings);
-        copy(
-            given,
-            RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF,
-            RestartSettings.MAX_BACKOFF,
-            settings);
-        copy(
-            given,
-            RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
-            RestartSettings.RESET_AFTER,
-            settings);
-      }
-      default ->
-          throw new InvalidJobException(
-              "There is no restart strategy '%s'. Set restart-strategy.type to none, fixed-delay, failure-rate or exponential-delay."
-                  .formatted(type));
+  static void complete(StreamGraph graph, boolean checkpoints, Map<String, String> settings) {
+    if (checkpoints) {
+      boolean bounded =
+          graph.getSourceIDs().stream()
+              .allMatch(id -> ends(graph.getStreamNode(id).getOperatorFactory()));
+      settings.putIfAbsent(RestartSettings.BOUNDED.key(), String.valueOf(bounded));
+    } else if (RestartSettings.typeOf(settings) == RestartSettings.Type.DEFAULT) {
+      // As in Flink: a restart would repeat what the sinks have written.
+      settings.put(RestartSettings.TYPE.key(), "none");
     }
   }
 
-  private static void restartEvenly(
-      int attempts, Duration delay, Duration resetAfter, Map<String, String> settings) {
-    put(RestartSettings.ATTEMPTS, attempts, settings);
-    put(RestartSettings.INITIAL_BACKOFF, delay, settings);
-    put(RestartSettings.MAX_BACKOFF, delay, settings);
-    put(RestartSettings.RESET_AFTER, resetAfter, settings);
+  /** Nothing says whether a SourceFunction ends, so it is taken not to. */
+  private static boolean ends(StreamOperatorFactory<?> factory) {
+    if (!(factory instanceof SourceOperatorFactory<?> modern)
+        || modern.getBoundedness() != Boundedness.BOUNDED) {
+      return false;
+    }
+    Object source = hidden(SourceOperatorFactory.class, "source", modern);
+    if (source instanceof DataGeneratorSource<?>) {
+      source = hidden(DataGeneratorSource.class, "numberSource", source);
+    }
+    return !(source instanceof NumberSequenceSource numbers)
+        || (double) numbers.getTo() - (double) numbers.getFrom() < ENDLESS;
   }
 
-  private static void copy(
-      Configuration given,
-      ConfigOption<?> option,
-      Setting<?> setting,
-      Map<String, String> settings) {
-    given.getOptional(option).ifPresent(value -> put(setting, value, settings));
+  private static Object hidden(Class<?> type, String name, Object owner) {
+    try {
+      Field field = type.getDeclaredField(name);
+      field.setAccessible(true);
+      return field.get(owner);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("This Flink has no field " + name + " in " + type, e);
+    }
   }
 }

@@ -1,0 +1,167 @@
+package io.millrace.jobmanager.jobmaster;
+
+import io.millrace.core.hosting.JobApi;
+import io.millrace.core.job.CheckpointSettings;
+import io.millrace.core.job.Failure;
+import io.millrace.core.job.JobSettings;
+import io.millrace.core.job.RestartSettings;
+import io.millrace.core.job.RestartStrategy;
+import io.millrace.core.job.RestartStrategy.ExponentialDelay;
+import io.millrace.core.job.RestartStrategy.FailureRate;
+import io.millrace.core.job.RestartStrategy.FixedDelay;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Decides, as a pure function, whether a failed job restarts. docs/execution-graph.md has the rule.
+ *
+ * <p>Outages, which are lost TaskManagers and absent storage, are counted apart from the job's own
+ * failures.
+ */
+record RestartPolicy(RestartStrategy strategy, Limit limit) {
+  /** Under the default limit: a job that loses this many TaskManagers may be what kills them. */
+  static final int MAX_OUTAGES = 10;
+
+  /** So long a time between two outages ends their row, and so does a checkpoint. */
+  private static final Duration CALM = Duration.ofMinutes(10);
+
+  /** Who has set the strategy's limit. */
+  enum Limit {
+    NOBODY,
+    DEFAULT,
+    USER
+  }
+
+  /**
+   * A failure, and its circumstances.
+   *
+   * @param checkpoint the id of the job's latest, or 0
+   * @param concurrent whether another region is restarting already
+   * @param chance a random number from -1 to 1
+   */
+  record Incident(Failure failure, long at, long checkpoint, boolean concurrent, double chance) {}
+
+  /**
+   * What the next decision needs of the earlier ones.
+   *
+   * @param counted the job's own failures that stand against the limit
+   * @param recent their times, for a failure rate; for exponential delay, that of the last restart
+   */
+  record History(int counted, List<Long> recent, Outages outages) {
+    static final History EMPTY = new History(0, List.of(), new Outages(0, 0, 0));
+  }
+
+  /** A row of outages, with the time of the last and the checkpoint that the job had then. */
+  record Outages(int count, long lastAt, long checkpoint) {}
+
+  sealed interface Decision {}
+
+  record Restart(Duration pause, History history) implements Decision {}
+
+  /** The failure is part of the restart that is under way. */
+  record Join() implements Decision {}
+
+  record GiveUp() implements Decision {}
+
+  static RestartPolicy of(Map<String, String> settings) {
+    RestartStrategy strategy = RestartSettings.strategyOf(settings);
+    boolean checkpoints = CheckpointSettings.isOn(settings);
+    if (RestartSettings.typeOf(settings) != RestartSettings.Type.DEFAULT
+        || settings.containsKey(RestartSettings.ATTEMPTS.key())) {
+      return chosen(strategy, checkpoints);
+    }
+    // Flink never gives up a job with checkpoints. Only a local run brings a limit for one.
+    boolean asInFlink =
+        JobSettings.API.from(settings) == JobApi.FLINK
+            && !settings.containsKey(RestartSettings.DEFAULT_ATTEMPTS.key());
+    RestartPolicy unlimited = new RestartPolicy(strategy, Limit.NOBODY);
+    return checkpoints && (asInFlink || !RestartSettings.BOUNDED.from(settings))
+        ? unlimited
+        : unlimited.limited(settings);
+  }
+
+  /** The same, with the default limit if it has none. */
+  RestartPolicy limited(Map<String, String> settings) {
+    return strategy instanceof ExponentialDelay growing
+            && growing.attempts() == RestartStrategy.UNLIMITED
+        ? new RestartPolicy(
+            growing.withAttempts(RestartSettings.DEFAULT_ATTEMPTS.from(settings)), Limit.DEFAULT)
+        : this;
+  }
+
+  /** Without checkpoints a restart repeats all output, which a limit of 0 is there to prevent. */
+  private static RestartPolicy chosen(RestartStrategy strategy, boolean checkpoints) {
+    boolean zero =
+        (strategy instanceof FixedDelay fixed && fixed.attempts() == 0)
+            || (strategy instanceof ExponentialDelay growing && growing.attempts() == 0);
+    return new RestartPolicy(
+        zero && !checkpoints ? new RestartStrategy.None() : strategy, Limit.USER);
+  }
+
+  Decision decide(History history, Incident incident) {
+    Failure failure = incident.failure();
+    if (!failure.recoverable() || strategy instanceof RestartStrategy.None) {
+      return new GiveUp();
+    }
+    if (failure.blame() == Failure.Blame.TASK_MANAGER
+        || (failure.blame() == Failure.Blame.STORAGE && limit != Limit.USER)) {
+      return afterOutage(history, incident);
+    }
+    if (strategy instanceof FixedDelay fixed) {
+      return within(fixed.attempts(), history.counted(), List.of(), history, incident);
+    }
+    if (strategy instanceof FailureRate rate) {
+      List<Long> recent =
+          Stream.concat(history.recent().stream(), Stream.of(incident.at()))
+              .filter(time -> incident.at() - time <= rate.interval().toMillis())
+              .toList();
+      return within(rate.failures(), recent.size() - 1, recent, history, incident);
+    }
+    if (incident.concurrent()) {
+      return new Join(); // As in Flink, only exponential delay counts such failures as one.
+    }
+    ExponentialDelay growing = (ExponentialDelay) strategy;
+    boolean inRow =
+        history.recent().stream()
+            .anyMatch(restart -> incident.at() - restart < growing.resetAfter().toMillis());
+    int earlier = inRow ? history.counted() : 0;
+    long restartAt = incident.at() + pause(earlier, incident).toMillis();
+    return within(growing.attempts(), earlier, List.of(restartAt), history, incident);
+  }
+
+  private Decision within(
+      int allowed, int earlier, List<Long> recent, History history, Incident incident) {
+    return earlier >= allowed
+        ? new GiveUp()
+        : new Restart(
+            pause(earlier, incident), new History(earlier + 1, recent, history.outages()));
+  }
+
+  private Decision afterOutage(History history, Incident incident) {
+    if (incident.concurrent()) {
+      return new Join();
+    }
+    Outages last = history.outages();
+    boolean inRow =
+        last.checkpoint() == incident.checkpoint()
+            && incident.at() - last.lastAt() < CALM.toMillis();
+    int earlier = inRow ? last.count() : 0;
+    boolean awaitsItsState =
+        incident.failure().blame() == Failure.Blame.STORAGE && incident.checkpoint() > 0;
+    if (limit == Limit.DEFAULT && earlier >= MAX_OUTAGES && !awaitsItsState) {
+      return new GiveUp();
+    }
+    Outages row = new Outages(earlier + 1, incident.at(), incident.checkpoint());
+    return new Restart(
+        pause(earlier, incident), new History(history.counted(), history.recent(), row));
+  }
+
+  private Duration pause(int earlier, Incident incident) {
+    if (strategy instanceof ExponentialDelay growing) {
+      return growing.pause(earlier, incident.chance());
+    }
+    return strategy instanceof FailureRate rate ? rate.delay() : ((FixedDelay) strategy).delay();
+  }
+}
