@@ -33,6 +33,7 @@ public final class TaskManagerRunner implements AutoCloseable {
   private final HttpBlobSource blobs;
   private final TaskExecutor executor;
   private final BusClient bus;
+  private volatile boolean closing;
 
   /**
    * Starts a TaskManager, which dials its JobManager for as long as it takes.
@@ -56,6 +57,13 @@ public final class TaskManagerRunner implements AutoCloseable {
     blobs = new HttpBlobSource(jobManager, link.token());
     executor = new TaskExecutor(options, loop, shuffle, blobs);
     bus = BusClient.dial(vertx, jobManager, Peer.TASK_MANAGER, link, executor);
+    LeanVertx.onLoopEnded(
+        vertx,
+        () -> {
+          if (!closing) {
+            options.onFatal().accept("The TaskManager's network thread has died. Start it again.");
+          }
+        });
   }
 
   /** The entry point of a TaskManager's pod; see {@link PodContract}. */
@@ -106,6 +114,7 @@ public final class TaskManagerRunner implements AutoCloseable {
   /** Leaves the JobManager at once, and gives the tasks a few seconds to close. */
   @Override
   public void close() {
+    closing = true;
     bus.close();
     CompletableFuture.allOf(executor.stop(), bus.closed())
         .thenCompose(drained -> vertx.close().toCompletionStage())

@@ -10,9 +10,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** A user's program, which the launcher's tests put in a jar. Its first argument picks the job. */
 public final class Jobs {
+  private static final Queue<byte[]> LEAKED = new ConcurrentLinkedQueue<>();
+
   private Jobs() {}
 
   public static void main(String[] args) throws Exception {
@@ -81,6 +85,9 @@ public final class Jobs {
         System.out.println(env.fromSequence(1, Long.MAX_VALUE - 1).executeAndCollect(3));
         return;
       }
+      case "leaks" ->
+          env.fromSequence(1, 10_000_000).filter(n -> !LEAKED.add(new byte[100])).print();
+      case "never-well" -> env.fromSequence(0, Long.MAX_VALUE).map(n -> 1 / n).print();
       case "endless" -> env.fromSequence(1, Long.MAX_VALUE - 1).map(new SaysWhenClosed()).print();
       default -> throw new IllegalArgumentException(args[0]);
     }

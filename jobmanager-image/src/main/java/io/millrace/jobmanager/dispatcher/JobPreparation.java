@@ -7,6 +7,7 @@ import io.millrace.core.job.Failure;
 import io.millrace.core.job.JobSettings;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.joblog.FencedException;
+import io.millrace.core.storage.MissingFileException;
 import io.millrace.core.storage.Storages;
 import io.millrace.jobmanager.checkpoint.Checkpointing;
 import io.millrace.jobmanager.checkpoint.SnapshotStore;
@@ -16,6 +17,7 @@ import io.millrace.jobmanager.executiongraph.JobPayloads;
 import io.millrace.jobmanager.executiongraph.Offloader;
 import io.millrace.jobmanager.jobmaster.Deployer;
 import io.millrace.jobmanager.jobmaster.RestartBackoff;
+import io.millrace.jobmanager.recovery.AbsentLog;
 import io.millrace.jobmanager.recovery.Start;
 import io.millrace.jobmanager.snapshot.Snapshot;
 import io.millrace.jobmanager.worker.Worker;
@@ -46,6 +48,7 @@ final class JobPreparation {
   private final Worker storageWorker;
 
   private boolean released;
+  private volatile boolean recovered;
 
   /** What a JobMaster needs. See {@link Start#origin}. */
   record Ready(
@@ -88,6 +91,7 @@ final class JobPreparation {
 
   /** {@code onAccepted} runs on a worker, once nothing can refuse the job any more. */
   void start(List<Path> jars, boolean recovered, Runnable onAccepted) {
+    this.recovered = recovered;
     onWorker(
         () -> {
           JobSettings.check(job.configuration());
@@ -135,7 +139,17 @@ final class JobPreparation {
   private void claim(Patience patience, Runnable onAccepted) throws IOException, FencedException {
     Start start;
     try {
+      if (recovered) {
+        AbsentLog.check(services.durability(), job);
+      }
       start = files.start();
+    } catch (MissingFileException e) {
+      if (!recovered) {
+        throw e;
+      }
+      Failure missing = new Failure(String.valueOf(e.getMessage()), "", true);
+      onLoop(() -> claimAgain(missing, patience, onAccepted));
+      return;
     } catch (IOException e) {
       String message =
           "The job's storage cannot be used (%s). Check that its location exists, has room and may be written."

@@ -7,6 +7,7 @@ import io.millrace.core.program.JarFetcher;
 import io.millrace.core.program.JobCount;
 import io.millrace.core.program.PackagedProgram;
 import io.millrace.core.program.ProgramException;
+import io.millrace.core.storage.MissingFileException;
 import io.millrace.core.storage.Storages;
 import io.millrace.jobmanager.recovery.StoredJob;
 import io.millrace.jobmanager.recovery.Succession;
@@ -86,8 +87,10 @@ record ProgramRunner(JobDefinition definition, Seal seal, Application applicatio
         application.preparing(
             "The checkpoint directory cannot be read (%s). Trying again."
                 .formatted(Storages.describe(e)));
-        Thread.sleep(STORAGE_PAUSE.toMillis());
+      } catch (MissingFileException e) {
+        application.preparing(e.getMessage() + " Trying again.");
       }
+      Thread.sleep(STORAGE_PAUSE.toMillis());
     }
   }
 

@@ -47,6 +47,10 @@ import org.jspecify.annotations.Nullable;
 /** The state machine of one job. It belongs to the event loop. */
 public final class JobMaster
     implements SlotOwner, OperatorCoordinators.Listener, CheckpointCoordinator.Listener {
+  private static final Failure SUPERSEDED =
+      new Failure(
+          "This JobManager has stopped, since another JobManager has taken the job.", "", false);
+
   private final ExecutionGraph graph;
   private final Deployer deployer;
   private final OperatorCoordinators coordinators;
@@ -327,6 +331,13 @@ public final class JobMaster
     if (decision instanceof RestartPolicy.Restart restart) {
       reporter.restarting(failure, restart.pause(), backoff.givesUpSoon(failure));
       listener.onRestart(failure);
+      // A job that keeps failing writes nothing to its log, and so would never learn of this.
+      checkpoints.isSuperseded(
+          superseded -> {
+            if (superseded) {
+              onLogLost(SUPERSEDED, /* fenced= */ true);
+            }
+          });
       return Optional.of(restart.pause());
     }
     return decision instanceof RestartPolicy.Join ? regions.pause() : Optional.empty();
@@ -404,13 +415,8 @@ public final class JobMaster
     checkpoints.isSuperseded(
         superseded -> {
           if (current.getAsBoolean() && superseded) {
-            Failure fenced =
-                new Failure(
-                    "This JobManager has stopped, since another JobManager has taken the job.",
-                    "",
-                    false);
-            listener.onFenced(fenced);
-            end(JobStatus.FAILED, fenced);
+            listener.onFenced(SUPERSEDED);
+            end(JobStatus.FAILED, SUPERSEDED);
           } else if (current.getAsBoolean()) {
             end(JobStatus.FAILED, failure);
           }

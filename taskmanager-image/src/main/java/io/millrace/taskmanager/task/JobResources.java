@@ -2,9 +2,10 @@ package io.millrace.taskmanager.task;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.api.InvalidJobException;
 import io.millrace.core.hosting.JobApi;
+import io.millrace.core.job.Failure;
 import io.millrace.core.job.JobId;
+import io.millrace.core.job.OutageException;
 import io.millrace.core.program.JobClassLoader;
 import io.millrace.core.storage.Storage;
 import io.millrace.protocol.blob.BlobKey;
@@ -35,7 +36,7 @@ public final class JobResources implements AutoCloseable {
   private final Storage.Opener opener;
   private final Map<BlobKey, Object> payloads = new HashMap<>();
   private final Map<String, Storage> storages = new ConcurrentHashMap<>();
-  private boolean sharedStorageSeen;
+  private TaskDeploymentDescriptor.@Nullable SharedStorage sharedSeen;
   private volatile @Nullable JobClassLoader loader;
 
   /** A job that brings no jars finds its classes in {@code withoutJars}. */
@@ -80,7 +81,11 @@ public final class JobResources implements AutoCloseable {
       throws IOException {
     Storage storage = storages.get(location);
     if (storage == null) {
-      storage = opener.open(location, configuration);
+      // Or else a savepoint would make the job's directory anew while its volume is away.
+      if (sharedSeen != null && location.startsWith(sharedSeen.location() + "/")) {
+        checkMarker(sharedSeen, configuration);
+      }
+      storage = new TaskStorage(opener.open(location, configuration));
       storages.put(location, storage);
     }
     return storage;
@@ -90,15 +95,24 @@ public final class JobResources implements AutoCloseable {
   synchronized void checkSharedStorage(TaskDeploymentDescriptor.JobInformation information)
       throws IOException {
     TaskDeploymentDescriptor.SharedStorage shared = information.checkpoints();
-    if (shared == null || sharedStorageSeen) {
-      return;
+    if (shared != null && sharedSeen == null) {
+      checkMarker(shared, information.configuration());
+      sharedSeen = shared;
     }
+  }
+
+  private void checkMarker(
+      TaskDeploymentDescriptor.SharedStorage shared, Map<String, String> configuration)
+      throws IOException {
     try {
-      storage(shared.location(), information.configuration()).read(shared.marker(), 0).close();
-      sharedStorageSeen = true;
-    } catch (NoSuchFileException e) {
-      throw new InvalidJobException(
-          "Its TaskManager does not see what the JobManager wrote to %s. Put the checkpoint directory on S3, or on a volume that all of them share."
+      storage(shared.location(), configuration).read(shared.marker(), 0).close();
+    } catch (OutageException e) {
+      if (!(e.getCause() instanceof NoSuchFileException)) {
+        throw e;
+      }
+      throw new OutageException(
+          Failure.Blame.STORAGE,
+          "Its TaskManager does not see what the JobManager wrote to %s. The checkpoint directory must be on S3, or on a volume that all of them have mounted."
               .formatted(shared.location()),
           e);
     }

@@ -73,7 +73,8 @@ final class JobManagerCommand extends Subcommand {
         StandaloneSessionClusterEntrypoint.start(
             kept.isEmpty() ? options : options.withStorage(kept, given));
     Logger log = LoggerFactory.getLogger(JobManagerCommand.class);
-    terminal.onExit(
+    ServerExit.closeWith(
+        terminal,
         () -> {
           jobManager.close();
           log.info("The JobManager has stopped.");

@@ -86,7 +86,8 @@ final class TaskManagerCommand extends Subcommand {
                 getClass().getClassLoader(),
                 unfit::complete));
     Logger log = LoggerFactory.getLogger(TaskManagerCommand.class);
-    terminal.onExit(
+    ServerExit.closeWith(
+        terminal,
         () -> {
           runner.close();
           log.info("The TaskManager has stopped.");

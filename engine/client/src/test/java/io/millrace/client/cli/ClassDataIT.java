@@ -91,6 +91,19 @@ class ClassDataIT {
   }
 
   @Test
+  void aRealJvmRunsAJobFromItUnderTheFlightRecorder() throws Exception {
+    Launch.prepareClassData();
+    Result job =
+        new Launch(directory)
+            .with(Launch.CACHE, Launch.CLASS_DATA.toString())
+            .with("JAVA_OPTS", "-XX:StartFlightRecording=filename=job.jfr -XX:TieredStopAtLevel=1")
+            .run("run", Launch.ROOT.resolve("crds/samples/wordcount.yaml").toString());
+
+    assertThat(job.status()).as(job.out()).isZero();
+    assertThat(directory.resolve("job.jfr")).isNotEmptyFile();
+  }
+
+  @Test
   void theFirstCommandHasItMadeForTheNext() throws Exception {
     assertThat(command()).doesNotContain(USES_ONE);
     awaitBackground();

@@ -216,6 +216,21 @@ class RunCommandIT {
   }
 
   @Test
+  void anEndlessJobWithCheckpointsKeepsTryingAndSaysWhy() throws Exception {
+    try (Background run =
+        new Background(
+            directory,
+            "run",
+            directory.resolve("jobs.jar").toString(),
+            "--checkpoint-dir=state",
+            "-D" + RestartSettings.MAX_BACKOFF.key() + "=10ms",
+            "--",
+            "never-well")) {
+      run.awaitLog("ArithmeticException: / by zero", 20);
+    }
+  }
+
+  @Test
   void aJobThatGetsOverAFailureSaysSoOnce() throws Exception {
     Result result = launch.run("run", "jobs.jar", "--", "throws-twice");
     assertThat(result.err()).hasLineCount(1).contains("needed 2 restarts", "not yet");

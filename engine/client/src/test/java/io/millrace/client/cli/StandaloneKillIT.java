@@ -73,7 +73,11 @@ class StandaloneKillIT {
     // Each process has its own working directory, as each pod has its own disk.
     String[] command =
         new LedgerOutput(directory.resolve("out"), 1)
-            .command(1, cluster.address(), "--checkpoint-dir=/proc/self/cwd/state");
+            .command(
+                1,
+                cluster.address(),
+                "--checkpoint-dir=/proc/self/cwd/state",
+                "-Drestart-strategy.exponential-delay.max-backoff=10ms");
 
     Result result = new Launch(directory).run(command);
 

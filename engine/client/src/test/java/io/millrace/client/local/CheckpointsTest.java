@@ -280,7 +280,12 @@ class CheckpointsTest {
   void aDirectoryThatATaskManagerCannotSeeIsRefused() {
     jobs.ofTaskManager = new MemoryStorage().opener();
 
-    assertThat(jobs.start(2, this::count).refusal())
+    assertThat(
+            jobs.set(RestartSettings.MAX_BACKOFF, "1ms")
+                .start(2, this::count)
+                .result()
+                .failure()
+                .message())
         .contains("does not see what the JobManager wrote", directory.toString());
   }
 }

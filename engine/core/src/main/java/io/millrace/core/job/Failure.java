@@ -1,6 +1,7 @@
 package io.millrace.core.job;
 
 import io.millrace.api.InvalidJobException;
+import io.millrace.core.text.Secrets;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
@@ -40,8 +41,8 @@ public record Failure(String message, String stackTrace, boolean recoverable, Bl
 
   public Failure {
     blame = Objects.requireNonNullElse(blame, Blame.JOB); // An older process sends none.
-    message = cut(message.replaceAll("\\s*\\R\\s*", " "), MAX_MESSAGE);
-    stackTrace = cut(stackTrace, MAX_STACK_TRACE);
+    message = cut(Secrets.hide(message).replaceAll("\\s*\\R\\s*", " "), MAX_MESSAGE);
+    stackTrace = cut(Secrets.hide(stackTrace), MAX_STACK_TRACE);
   }
 
   public static Failure ofLostTaskManager(String message) {

@@ -1,6 +1,7 @@
 package io.millrace.core.joblog;
 
 import io.millrace.api.InvalidJobException;
+import io.millrace.core.storage.MissingFileException;
 import io.millrace.core.storage.Storage;
 import java.io.IOException;
 import java.util.HashSet;
@@ -110,11 +111,15 @@ public final class JobLog {
           new Page(head.number() + 1, head.writer(), entry, summary().after(entry, retained));
       // Were the directory emptied and used anew, this page would come after the new log's last.
       if (!pages.exists(head)) {
-        throw fenced();
+        throw fencedUnlessAway();
       }
       boolean wasInDoubt = inDoubt;
       inDoubt = true;
-      head = win(pages, page).orElseThrow(this::fenced);
+      Optional<Page> won = win(pages, page);
+      if (won.isEmpty()) {
+        throw fencedUnlessAway();
+      }
+      head = won.get();
       inDoubt = false;
       // Otherwise an earlier append got the number after all.
       if (!wasInDoubt || head.entry().equals(entry)) {
@@ -184,7 +189,7 @@ public final class JobLog {
       }
     }
     if (pages.numbers().isEmpty()) {
-      throw new InvalidJobException(
+      throw new MissingFileException(
           "The job's directory %s has data but no log. Restore its log from a backup, or delete the whole directory to start afresh."
               .formatted(storage.location()));
     }
@@ -197,9 +202,16 @@ public final class JobLog {
             .formatted(storage.location(), MAX_RACES));
   }
 
-  private FencedException fenced() {
+  /** Only another writer's page shows that the job is taken. A log that is away may come back. */
+  private FencedException fencedUnlessAway() throws IOException {
+    List<Long> numbers = pages.numbers();
+    Optional<Page> newest =
+        numbers.isEmpty() ? Optional.empty() : pages.read(numbers.get(numbers.size() - 1));
+    if (newest.filter(page -> !page.writer().equals(head.writer())).isEmpty()) {
+      throw new IOException("its last entry is not there");
+    }
     return new FencedException(
-        "Epoch %d of the job in %s is over: another JobManager has taken the job, or its log was deleted. This one commits nothing more."
+        "Epoch %d of the job in %s is over: another JobManager has taken the job. This one commits nothing more."
             .formatted(epoch(), storage.location()));
   }
 }

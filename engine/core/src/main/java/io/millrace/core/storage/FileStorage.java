@@ -32,6 +32,9 @@ import java.util.UUID;
 /**
  * A directory of a local or shared file system. As in an object store, the directories below it
  * exist only while they hold files. It follows no symbolic link below its root.
+ *
+ * <p>A root that has been there is never made again. Its volume is away, and what is written in its
+ * place would be hidden when that comes back.
  */
 final class FileStorage implements Storage {
   private static final String DRAFT = ".draft-";
@@ -44,9 +47,11 @@ final class FileStorage implements Storage {
   private static final int BUFFER_BYTES = 64 << 10;
 
   private final Path root;
+  private volatile boolean rootSeen;
 
   FileStorage(Path root) {
     this.root = root;
+    rootSeen = Files.isDirectory(root);
   }
 
   @Override
@@ -90,6 +95,7 @@ final class FileStorage implements Storage {
       throw new NoSuchFileException(file.toString());
     }
     FileChannel channel = FileChannel.open(file, READ);
+    rootSeen = true;
     try {
       return Channels.newInputStream(channel.position(offset));
     } catch (IOException | RuntimeException e) {
@@ -161,18 +167,33 @@ final class FileStorage implements Storage {
   }
 
   private FileChannel create(Path file) throws IOException {
-    createDurably(root);
+    if (!rootSeen) {
+      createDurably(root);
+      rootSeen = true;
+    }
     for (int attempt = 1; ; attempt++) {
       try {
-        Files.createDirectories(parent(file));
+        createBelowRoot(parent(file));
         return FileChannel.open(file, CREATE, TRUNCATE_EXISTING, WRITE);
       } catch (NoSuchFileException | FileAlreadyExistsException e) {
+        if (!Files.isDirectory(root)) {
+          throw new FileSystemException(
+              root.toString(), null, "The directory has gone. Bring its volume back.");
+        }
         // A delete took the directory away while it was empty.
         if (attempt == MAX_CREATE_ATTEMPTS) {
           throw e;
         }
       }
     }
+  }
+
+  private void createBelowRoot(Path directory) throws IOException {
+    if (directory.equals(root) || Files.isDirectory(directory)) {
+      return;
+    }
+    createBelowRoot(parent(directory));
+    Files.createDirectory(directory); // If another writer is quicker, the caller tries again.
   }
 
   private static void createDurably(Path directory) throws IOException {

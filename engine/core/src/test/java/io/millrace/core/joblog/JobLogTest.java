@@ -140,6 +140,7 @@ class JobLogTest {
               if (frozen.get()) {
                 checkpoints(successor.get(), 11, 20);
                 paths.retainAll(storage.list("log"));
+                frozen.set(false);
               }
               return paths;
             });
@@ -228,6 +229,19 @@ class JobLogTest {
     assertThatThrownBy(() -> old.append(checkpoint(1))).isInstanceOf(FencedException.class);
 
     assertThat(storage.list("")).containsExactly("data/1/new", FIRST, "probe");
+  }
+
+  @Test
+  void aLogThatIsAwayFencesNobody() throws Exception {
+    JobLog log = JobLog.claim(storage, 0);
+    byte[] page = storage.read(FIRST, 0).readAllBytes();
+    storage.delete(FIRST);
+
+    assertThatThrownBy(() -> log.append(checkpoint(1))).isInstanceOf(IOException.class);
+    assertThat(storage.list("log")).isEmpty();
+
+    storage.createIfAbsent(FIRST, page);
+    assertThat(log.append(checkpoint(1)).lastCheckpointId()).isEqualTo(1);
   }
 
   @Test

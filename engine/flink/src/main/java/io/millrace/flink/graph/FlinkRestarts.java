@@ -5,6 +5,8 @@ import java.lang.reflect.Field;
 import java.util.Map;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.datagen.source.DataGeneratorSource;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
@@ -17,16 +19,19 @@ final class FlinkRestarts {
 
   private FlinkRestarts() {}
 
-  static void complete(StreamGraph graph, boolean checkpoints, Map<String, String> settings) {
-    if (checkpoints) {
-      boolean bounded =
-          graph.getSourceIDs().stream()
-              .allMatch(id -> ends(graph.getStreamNode(id).getOperatorFactory()));
-      settings.putIfAbsent(RestartSettings.BOUNDED.key(), String.valueOf(bounded));
-    } else if (RestartSettings.typeOf(settings) == RestartSettings.Type.DEFAULT) {
-      // As in Flink: a restart would repeat what the sinks have written.
+  /** As in Flink: without checkpoints, a restart would repeat what the sinks have written. */
+  static void translate(Configuration given, Map<String, String> settings) {
+    if (!CheckpointingOptions.isCheckpointingEnabled(given)
+        && RestartSettings.typeOf(settings) == RestartSettings.Type.DEFAULT) {
       settings.put(RestartSettings.TYPE.key(), "none");
     }
+  }
+
+  static void noteWhetherBounded(StreamGraph graph, Map<String, String> settings) {
+    boolean bounded =
+        graph.getSourceIDs().stream()
+            .allMatch(id -> ends(graph.getStreamNode(id).getOperatorFactory()));
+    settings.putIfAbsent(RestartSettings.BOUNDED.key(), String.valueOf(bounded));
   }
 
   /** Nothing says whether a SourceFunction ends, so it is taken not to. */

@@ -49,7 +49,7 @@ public final class GraphTranslator {
   public StreamGraph translate(String name) {
     Refusals.check(graph, configuration.checkpoints(), program.userCode());
     Map<String, String> settings = configuration.forEngine();
-    FlinkRestarts.complete(graph, configuration.checkpoints(), settings);
+    FlinkRestarts.noteWhetherBounded(graph, settings);
     Map<Integer, byte[]> hashes =
         new StreamGraphHasherV2().traverseStreamGraphAndGenerateHashes(graph);
     OperatorTranslator operators = new OperatorTranslator(graph, configuration, program.userCode());

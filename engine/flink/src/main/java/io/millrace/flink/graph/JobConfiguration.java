@@ -50,7 +50,7 @@ public final class JobConfiguration {
   private static final Pattern WITH_EFFECT =
       Pattern.compile(
           "(pipeline|table|__table|sink|source|\\$internal|execution\\.async-state|state\\.backend\\.rocksdb|state\\.latency-track|state\\.size-track)\\..*"
-              + "|state\\.backend(\\.incremental)?|state\\.checkpoints\\.(dir|num-retained)"
+              + "|restart-strategy(\\..*)?|state\\.backend(\\.incremental)?|state\\.checkpoints\\.(dir|num-retained)"
               + "|execution\\.(target|attached|runtime-mode|checkpointing\\.(mode|incremental|snapshot-compression)|savepoint\\.(path|ignore-unclaimed-state))"
               + "|taskmanager\\.collect-sink\\.port|collect-sink\\..*|s3\\.path-style-access|job\\.check-jar");
 
@@ -149,6 +149,7 @@ public final class JobConfiguration {
           given.get(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER),
           settings);
     }
+    FlinkRestarts.translate(given, settings);
     JobSettings.ALL.forEach(setting -> setting.from(settings));
     return settings;
   }
@@ -191,7 +192,7 @@ public final class JobConfiguration {
     given.getOptional(option).ifPresent(value -> put(setting, value, settings));
   }
 
-  private static void put(Setting<?> setting, Object value, Map<String, String> settings) {
+  static void put(Setting<?> setting, Object value, Map<String, String> settings) {
     settings.put(
         setting.key(), value instanceof Duration duration ? text(duration) : value.toString());
   }

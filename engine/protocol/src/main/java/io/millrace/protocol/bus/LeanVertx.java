@@ -4,6 +4,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.dns.AddressResolverOptions;
 import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.internal.VertxInternal;
 import java.util.concurrent.TimeUnit;
 
 /** Makes the Vert.x instance of a process. Its threads are daemons, so {@code main} must wait. */
@@ -13,6 +14,16 @@ public final class LeanVertx {
   /** With one event loop, which is enough for the control plane. */
   public static Vertx create() {
     return create(1);
+  }
+
+  /**
+   * Runs an action when one of its event loops has ended: after a close, or of an error, which
+   * leaves a process that runs and answers nobody.
+   */
+  public static void onLoopEnded(Vertx vertx, Runnable action) {
+    ((VertxInternal) vertx)
+        .nettyEventLoopGroup()
+        .forEach(loop -> loop.terminationFuture().addListener(done -> action.run()));
   }
 
   public static Vertx create(int eventLoops) {
