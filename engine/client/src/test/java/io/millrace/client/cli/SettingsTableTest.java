@@ -16,13 +16,8 @@ class SettingsTableTest {
   @Test
   void everySettingIsListedWithItsDefault() throws IOException {
     Map<String, String> documented = new LinkedHashMap<>();
-    Files.readAllLines(Launch.ROOT.resolve("docs/command-line.md")).stream()
-        .dropWhile(line -> !line.equals("## Settings"))
-        .skip(1)
-        .takeWhile(line -> !line.startsWith("## "))
-        .filter(line -> line.startsWith("| `"))
-        .map(line -> line.split("\\|", -1))
-        .forEach(cells -> documented.put(cells[1].strip().replace("`", ""), cells[2].strip()));
+    readTables("command-line.md", "## Settings", documented);
+    readTables("execution-graph.md", "## Restart settings", documented);
 
     assertThat(documented.keySet())
         .containsExactlyInAnyOrderElementsOf(
@@ -39,5 +34,16 @@ class SettingsTableTest {
     }
     LocalClusterClient.DEFAULTS.forEach(
         (key, value) -> assertThat(documented.get(key)).contains("`" + value + "` locally"));
+  }
+
+  private static void readTables(String page, String heading, Map<String, String> defaults)
+      throws IOException {
+    Files.readAllLines(Launch.ROOT.resolve("docs/" + page)).stream()
+        .dropWhile(line -> !line.equals(heading))
+        .skip(1)
+        .takeWhile(line -> !line.startsWith("## "))
+        .filter(line -> line.startsWith("| `"))
+        .map(line -> line.split("\\|", -1))
+        .forEach(cells -> defaults.put(cells[1].strip().replace("`", ""), cells[2].strip()));
   }
 }
