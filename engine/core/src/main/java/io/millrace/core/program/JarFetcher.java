@@ -20,6 +20,7 @@ import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Locale;
@@ -218,7 +219,10 @@ public final class JarFetcher {
 
   private static OutputStream create(Path target) throws Fault {
     try {
-      Files.createDirectories(requireNonNull(target.toAbsolutePath().getParent()));
+      // A jar may have passwords in it.
+      Files.createDirectories(
+          requireNonNull(target.toAbsolutePath().getParent()),
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       return Files.newOutputStream(target);
     } catch (IOException e) {
       throw unwritable(target, e);

@@ -1,5 +1,6 @@
 package io.millrace.core.streamgraph;
 
+import io.millrace.core.text.Secrets;
 import java.util.List;
 import java.util.Map;
 
@@ -13,4 +14,9 @@ public record StreamGraph(
     String name,
     List<StreamNode> nodes,
     List<StreamEdge> edges,
-    Map<String, String> configuration) {}
+    Map<String, String> configuration) {
+  /** Flink names a query's job after its text, where a hint may give a table's password. */
+  public StreamGraph {
+    name = name.contains("/*+") ? Secrets.hideByForm(name) : name;
+  }
+}

@@ -46,6 +46,8 @@ public final class Secrets {
       Pattern.compile(
           String.join(
               "|",
+              // A hint of Flink's, which does not show where a value ends.
+              "options:\\{(.{1,10000}?)}]",
               // An option in SQL, and a field in JSON.
               NAME + "'\\s*+=\\s*+'((?:[^']++|'')++)'",
               NAME + "\"\\s*+:\\s*+\"((?:[^\"\\\\]++|\\\\.)++)\"",

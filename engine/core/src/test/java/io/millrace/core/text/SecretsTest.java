@@ -16,6 +16,7 @@ class SecretsTest {
         "jdbc:pg://db/shop?user=me&sslpassword=%s&ssl=true",
         "https://me:%s@host/path",
         "sasl.jaas.config=org.acme.PlainLoginModule required username=\"me\" password=\"%s\";",
+        "hints=[[[OPTIONS options:{%s}]]])",
         "WITH ('s3.secret-key' = '%s', 'path' = '/a')",
         "{\"apiKey\": \"%s\", \"port\": 1}",
         "fs.azure.account.key.shop.blob.core.windows.net=%s",

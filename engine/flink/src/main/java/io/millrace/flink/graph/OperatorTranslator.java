@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.api.InvalidJobException;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.serialization.Bytes;
+import io.millrace.core.text.Secrets;
 import io.millrace.flink.coordinator.HostedCoordinator;
 import io.millrace.flink.coordinator.Messages;
 import io.millrace.flink.operator.FileSinkFolder;
@@ -49,7 +50,7 @@ final class OperatorTranslator {
     StreamOperatorFactory<?> factory = requireNonNull(node.getOperatorFactory());
     try {
       Bytes provider =
-          node.getCoordinatorProvider(node.getOperatorName(), flinkId)
+          node.getCoordinatorProvider(Secrets.hideByForm(node.getOperatorName()), flinkId)
               .map(Messages::encode)
               .orElse(null);
       return new HostedOperatorFactory(
@@ -74,7 +75,7 @@ final class OperatorTranslator {
     StreamConfig config = new StreamConfig(new Configuration());
     config.setVertexID(node.getId());
     config.setOperatorID(id);
-    config.setOperatorName(node.getOperatorName());
+    config.setOperatorName(Secrets.hideByForm(node.getOperatorName()));
     config.setStreamOperatorFactory(node.getOperatorFactory());
     config.setupNetworkInputs(node.getTypeSerializersIn());
     config.setNumberOfNetworkInputs(node.getTypeSerializersIn().length);
