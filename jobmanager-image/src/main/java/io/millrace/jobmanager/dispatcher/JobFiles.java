@@ -33,6 +33,7 @@ final class JobFiles {
   private final List<Path> copies = new ArrayList<>();
   private @Nullable JobClassLoader ownLoader;
   private @Nullable CheckpointDirectory directory;
+  private Start.Hold hold = cancelled -> {};
 
   JobFiles(JobGraph job, JobManagerServices services) {
     this.job = job;
@@ -57,9 +58,10 @@ final class JobFiles {
     if (jobs != null) {
       jobs.put(new StoredJob(job, copies));
     }
-    Start start = new JobStarter(services.durability(), job, copies, keys).start();
+    Start start = new JobStarter(services.durability(), job, copies, keys, userCode()).start();
     if (start instanceof Start.Run run && run.claim() != null) {
       directory = run.claim().directory();
+      hold = run.claim().hold();
     }
     return start;
   }
@@ -90,7 +92,15 @@ final class JobFiles {
     }
   }
 
-  void release() {
+  void release(boolean cancelled) {
+    try {
+      hold.release(cancelled);
+    } catch (IOException e) {
+      LOG.warn(
+          "Job '{}' was cancelled, but the same command will resume it: {}",
+          job.name(),
+          e.toString());
+    }
     try {
       if (directory != null) {
         directory.close();

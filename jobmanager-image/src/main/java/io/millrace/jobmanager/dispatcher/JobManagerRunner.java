@@ -1,5 +1,6 @@
 package io.millrace.jobmanager.dispatcher;
 
+import io.millrace.core.hosting.OwnDirectory;
 import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.Failure;
 import io.millrace.core.job.JobResult;
@@ -186,6 +187,7 @@ final class JobManagerRunner implements JobMaster.Listener {
     // A job that was fenced goes on under another JobManager.
     preparation.release(
         /* forget= */ !fenced,
+        /* cancelled= */ ended.status() == JobStatus.CANCELED,
         () -> {
           prepared.complete(Optional.ofNullable(ended.failure()));
           result.complete(whole);
@@ -199,7 +201,7 @@ final class JobManagerRunner implements JobMaster.Listener {
     } else {
       master.abandon();
     }
-    preparation.release(/* forget= */ false, () -> {});
+    preparation.release(/* forget= */ false, /* cancelled= */ false, () -> {});
   }
 
   /** Whether both would claim one log, so that the later would fence the earlier. */
@@ -207,6 +209,8 @@ final class JobManagerRunner implements JobMaster.Listener {
     String key = CheckpointSettings.DIRECTORY.key();
     String directory = job.configuration().get(key);
     return directory != null
+        && !job.configuration().containsKey(OwnDirectory.KEY)
+        && !other.configuration().containsKey(OwnDirectory.KEY)
         && directory.equals(other.configuration().get(key))
         && job.name().equals(other.name())
         && !overview().status().isTerminal();

@@ -113,7 +113,7 @@ final class JobPreparation {
   }
 
   /** With {@code forget}, no later JobManager takes up the job. {@code next} runs on a worker. */
-  void release(boolean forget, Runnable next) {
+  void release(boolean forget, boolean cancelled, Runnable next) {
     released = true;
     Runnable release =
         () -> {
@@ -122,7 +122,7 @@ final class JobPreparation {
                 if (forget) {
                   files.forget();
                 }
-                files.release();
+                files.release(cancelled);
                 next.run();
               });
           worker.shutdown();
@@ -192,7 +192,7 @@ final class JobPreparation {
             restored == null ? 0 : restored.metadata().id());
     ExecutionGraph graph =
         ExecutionGraphBuilder.buildGraph(
-            run.job(),
+            run.notes().addTo(run.job()),
             claim == null ? services.cluster().epoch() : claim.epoch(),
             new Checkpointing(store, loop, restored, lastId));
     JobInformation information =

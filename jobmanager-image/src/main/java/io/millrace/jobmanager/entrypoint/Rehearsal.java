@@ -63,7 +63,12 @@ final class Rehearsal implements ClusterClient {
       JobSettings.check(graph.configuration());
       CheckpointSettings.check(graph.configuration());
       ExecutionGraphBuilder.check(graph);
-      new JobStarter(new Durability(Storages::open, definition, null), graph, jars, List.of())
+      new JobStarter(
+              new Durability(Storages::open, definition, null),
+              graph,
+              jars,
+              List.of(),
+              Thread.currentThread().getContextClassLoader())
           .rehearse();
       job.complete(new StoredJob(graph, jars));
     } catch (InvalidJobException e) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.InvalidJobException;
 import io.millrace.core.hosting.JobApi;
+import io.millrace.core.hosting.OwnDirectory;
 import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.JobSettings;
 import io.millrace.core.jobgraph.JobGraph;
@@ -13,7 +14,6 @@ import io.millrace.core.joblog.JobLog;
 import io.millrace.core.joblog.Summary;
 import io.millrace.core.storage.Storage;
 import io.millrace.jobmanager.checkpoint.CheckpointDirectory;
-import io.millrace.jobmanager.snapshot.Snapshot;
 import io.millrace.jobmanager.snapshot.Snapshots;
 import io.millrace.protocol.blob.BlobKey;
 import io.millrace.protocol.kubernetes.JobDefinition;
@@ -21,11 +21,13 @@ import io.millrace.protocol.task.TaskDeploymentDescriptor.SharedStorage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Claims a job's log and decides what the job starts from. It waits for storage, and records a
- * start only after everything that could refuse the job has been checked.
+ * Starts a job in three steps: {@link StartRule} decides from the log, {@link StartExamination}
+ * looks for reasons to refuse, and only then is the log claimed. So a start that is refused leaves
+ * a running copy of the job alone. Every method waits for storage.
  */
 public final class JobStarter {
   /** Its being there shows a TaskManager that it sees the JobManager's directory. */
@@ -37,15 +39,23 @@ public final class JobStarter {
   private final Durability durability;
   private final JobGraph job;
   private final List<Path> jars;
-  private final List<BlobKey> jarKeys;
-  private final String freshToken;
+  private final ClassLoader userCode;
+  private final String fingerprint;
 
-  public JobStarter(Durability durability, JobGraph job, List<Path> jars, List<BlobKey> jarKeys) {
+  /** A decision, and what came of examining it. */
+  private record Examined(Origin origin, Start start) {}
+
+  public JobStarter(
+      Durability durability,
+      JobGraph job,
+      List<Path> jars,
+      List<BlobKey> jarKeys,
+      ClassLoader userCode) {
     this.durability = durability;
     this.job = job;
     this.jars = jars;
-    this.jarKeys = jarKeys;
-    freshToken = CheckpointSettings.FRESH_START.from(job.configuration());
+    this.userCode = userCode;
+    fingerprint = Fingerprint.of(job, jarKeys);
   }
 
   /**
@@ -56,42 +66,27 @@ public final class JobStarter {
     checkOperatorKnowsDirectory();
     String location = durability.directoryOf(job).orElse(null);
     if (location == null) {
-      String savepoint = givenSavepoint(null);
-      Snapshot snapshot = savepoint == null ? null : find(savepoint);
-      return run(snapshot, snapshot == null ? null : "Started from " + snapshot.describe() + ".");
+      return examineAlone();
     }
-    Storage storage = open(location);
-    boolean kept = false;
-    try {
-      Start start = startIn(storage);
-      kept = start instanceof Start.Run;
-      return start;
-    } finally {
-      if (!kept) {
-        storage.close();
-      }
+    String settings = job.configuration().get(OwnDirectory.KEY);
+    if (settings == null || durability.flinkJob() != null) {
+      return startIn(location, () -> {});
+    }
+    try (Storage series = open(location)) {
+      return startInSeries(new JobSeries(series), fingerprint.substring(0, 16) + settings);
     }
   }
 
-  /**
-   * Throws what {@link #start} would for state that does not fit the job. It claims and writes
-   * nothing, so the job's predecessor may be running.
-   */
+  /** Throws what {@link #start} would for a refusal, and claims and writes nothing. */
   public void rehearse() throws IOException {
     checkOperatorKnowsDirectory();
-    Snapshot snapshot = null;
-    for (int attempt = 1; attempt <= READ_ATTEMPTS; attempt++) {
-      try {
-        snapshot = snapshotToStartFrom();
-        break;
-      } catch (InvalidJobException e) {
-        if (attempt == READ_ATTEMPTS) {
-          throw e;
-        }
-      }
+    String location = durability.directoryOf(job).orElse(null);
+    if (location == null) {
+      examineAlone();
+      return;
     }
-    if (snapshot != null) {
-      fit(snapshot);
+    try (Storage storage = open(location)) {
+      examineUnclaimed(storage, request(kindIn(storage)));
     }
   }
 
@@ -107,189 +102,176 @@ public final class JobStarter {
     }
   }
 
-  private @Nullable Snapshot snapshotToStartFrom() throws IOException {
-    String location = durability.directoryOf(job).orElse(null);
-    String savepoint = givenSavepoint(null);
-    if (location != null) {
-      try (Storage storage = open(location)) {
-        Summary summary = JobLog.read(storage).orElse(null);
-        Summary.Recorded<Entry.Start> recorded =
-            summary == null ? null : summary.start().orElse(null);
-        savepoint = givenSavepoint(recorded);
-        if (summary != null && recorded != null && !asksForNewRun(recorded, savepoint)) {
-          Entry.Checkpoint latest = summary.latestCheckpoint().orElse(null);
-          if (latest != null) {
-            return Snapshots.read(storage, latest);
-          }
-          savepoint = recorded.entry().savepoint();
-        }
-      }
-    }
-    return savepoint == null ? null : find(savepoint);
+  private Start examineAlone() throws IOException {
+    Origin origin = StartRule.decide(Optional.empty(), request(kindIn(null)));
+    return new StartExamination(durability, job, userCode, /* takenUp= */ false)
+        .alone(((Origin.Begin) origin).savepoint());
   }
 
-  private Start startIn(Storage storage) throws IOException, FencedException {
-    if (storage.location().equals(givenSavepoint(null))) {
+  private Start startInSeries(JobSeries series, String command)
+      throws IOException, FencedException {
+    String id = job.id().hex();
+    JobSeries.Member own = series.last(member -> member.job().equals(id)).orElse(null);
+    if (own == null) {
+      JobSeries.Member before =
+          series.last(member -> member.command().equals(command)).orElse(null);
+      own =
+          series.next(
+              command,
+              before != null && goesOn(series, before) ? before.directory() : id,
+              job.id());
+    }
+    JobSeries.Member member = own;
+    Start start = startIn(series.locationOf(member), () -> series.add(member));
+    if (!(start instanceof Start.Run run)) {
+      return start;
+    }
+    String earlier =
+        series
+            .lastLocation()
+            .filter(
+                location ->
+                    member.directory().equals(id) && !location.equals(series.locationOf(member)))
+            .map(
+                " It is a new job, as on Flink. The checkpoints of the one before stay in %s, and --from-savepoint takes that directory."
+                    ::formatted)
+            .orElse("");
+    Start.Claim claim = requireNonNull(run.claim());
+    return run.saying(run.origin() + earlier)
+        .under(claim.with(series.hold(member, durability.opener(), job.configuration())));
+  }
+
+  private boolean goesOn(JobSeries series, JobSeries.Member before) throws IOException {
+    try (Storage storage = open(series.locationOf(before))) {
+      StartRequest request = request(new StartRequest.SameCommand(series.hasDied(before)));
+      return !(StartRule.decide(JobLog.read(storage), request) instanceof Origin.Elsewhere);
+    }
+  }
+
+  private interface Step {
+    void run() throws IOException;
+  }
+
+  private Start startIn(String location, Step beforeClaim) throws IOException, FencedException {
+    Storage storage = open(location);
+    boolean kept = false;
+    try {
+      StartRequest request = request(kindIn(storage));
+      Examined examined = examineUnclaimed(storage, request);
+      if (examined.start() instanceof Start.AlreadyFinished) {
+        return examined.start();
+      }
+      beforeClaim.run();
+      Start start = claim(storage, request, examined);
+      kept = start instanceof Start.Run;
+      return start;
+    } finally {
+      if (!kept) {
+        storage.close();
+      }
+    }
+  }
+
+  private Examined examineUnclaimed(Storage storage, StartRequest request) throws IOException {
+    if (storage.location().equals(request.savepoint())) {
       throw new InvalidJobException(
           "%s names the job's own directory, from which it resumes by itself. Remove the setting."
               .formatted(CheckpointSettings.SAVEPOINT.key()));
     }
-    String fingerprint = Fingerprint.of(job, jarKeys);
-    JobStore jobs = durability.jobs();
-    if (jobs != null) {
-      refuseIfOvertaken(storage, jobs.runsOf(job.id(), storage.location()), fingerprint);
+    Optional<Summary> log = JobLog.read(storage);
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return examine(storage, log, request);
+      } catch (InvalidJobException | IOException e) {
+        Optional<Summary> now = JobLog.read(storage);
+        if (attempt == READ_ATTEMPTS
+            || StartRule.decide(now, request).equals(StartRule.decide(log, request))) {
+          throw e;
+        }
+        log = now;
+      }
     }
+  }
+
+  private Examined examine(Storage storage, Optional<Summary> log, StartRequest request)
+      throws IOException {
+    Origin origin = StartRule.decide(log, request);
+    StartExamination examination =
+        new StartExamination(durability, job, userCode, StartRule.isTakenUp(log, request));
+    return new Examined(origin, examination.of(origin, storage));
+  }
+
+  private Start claim(Storage storage, StartRequest request, Examined unclaimed)
+      throws IOException, FencedException {
     JobDefinition flinkJob = durability.flinkJob();
     JobLog log = JobLog.claim(storage, flinkJob == null ? 0 : flinkJob.deployment());
     log.retain(CheckpointSettings.RETAINED.from(job.configuration()));
     Summary summary = log.summary();
-    Entry.Start recorded = summary.start().map(Summary.Recorded::entry).orElse(null);
-    String savepoint = givenSavepoint(summary.start().orElse(null));
-    boolean resumes = summary.start().filter(start -> !asksForNewRun(start, savepoint)).isPresent();
-    if (resumes && summary.hasFinished(fingerprint)) {
-      return new Start.AlreadyFinished(
-          "The job '%s' has already finished with this jar and these arguments, so it does not run again. To start afresh, %s."
-              .formatted(
-                  job.name(),
-                  flinkJob == null
-                      ? "give 'millrace run' --fresh, or set "
-                          + CheckpointSettings.FRESH_START.key()
-                          + " to a new value"
-                      : "set spec.job.upgradeMode to stateless and change spec.restartNonce"));
-    }
-    Entry.Start current;
-    Start.Run run;
-    if (recorded != null && resumes && !(summary.ending().orElse(null) instanceof Entry.Finished)) {
-      current = recorded;
-      run = resume(storage, recorded, summary);
-    } else {
-      current =
-          new Entry.Start(
-              RunIds.next(
-                  job.id(), log.epoch(), freshToken, recorded == null ? null : recorded.runId()),
-              savepoint);
-      run =
-          begin(
-              storage,
-              savepoint,
-              resumes ? "The job had finished with another jar or other arguments. " : "");
+    // The predecessor may have gone on in the meantime.
+    Examined examined =
+        StartRule.decide(Optional.of(summary), request).equals(unclaimed.origin())
+            ? unclaimed
+            : examine(storage, Optional.of(summary), request);
+    if (!(examined.start() instanceof Start.Run run)) {
+      return examined.start();
     }
     if (flinkJob != null) {
       new StoredJob(job, jars).storeAsDeployment(storage, log, requireNonNull(durability.seal()));
     }
-    if (!current.equals(recorded)) {
-      log.append(current);
+    String runId;
+    if (examined.origin() instanceof Origin.Begin begin) {
+      String before = summary.start().map(start -> start.entry().runId()).orElse(null);
+      runId = RunIds.next(job.id(), log.epoch(), request.freshToken(), before);
+      log.append(new Entry.Start(runId, begin.savepoint()));
+    } else {
+      runId = ((Origin.Resume) examined.origin()).run().runId();
     }
+    JobStore jobs = durability.jobs();
     if (jobs != null) {
-      jobs.started(job.id(), storage.location(), current.runId());
+      jobs.started(job.id(), storage.location(), runId);
     }
-    String marker = MARKER + "/" + current.runId();
+    String marker = MARKER + "/" + runId;
     storage.createIfAbsent(marker, new byte[] {'\n'});
-    Start.Claim claim =
+    return run.under(
         new Start.Claim(
             new CheckpointDirectory(storage, log, fingerprint),
             log.epoch(),
-            current.runId(),
+            runId,
             summary.lastCheckpointId(),
-            new SharedStorage(storage.location(), marker));
-    return new Start.Run(run.job(), run.restored(), claim, run.origin());
+            new SharedStorage(storage.location(), marker),
+            cancelled -> {}));
   }
 
-  /**
-   * A fenced job stays stored. Taken up later, its savepoint, token or fingerprint would look new,
-   * and undo the work of the job that fenced it.
-   */
-  private static void refuseIfOvertaken(Storage storage, List<String> ownRuns, String fingerprint)
-      throws IOException {
-    Summary summary = ownRuns.isEmpty() ? null : JobLog.read(storage).orElse(null);
-    if (summary == null) {
-      return;
-    }
-    boolean otherRun =
-        summary.start().filter(start -> !ownRuns.contains(start.entry().runId())).isPresent();
-    boolean finishedByOther =
-        summary.ending().orElse(null) instanceof Entry.Finished
-            && !summary.hasFinished(fingerprint);
-    if (otherRun || finishedByOther) {
-      throw new InvalidJobException(
-          "The job is not taken up, since another has been started in %s after it. Submit it again if it is to run."
-              .formatted(storage.location()));
-    }
+  private StartRequest request(StartRequest.Kind kind) throws IOException {
+    return new StartRequest(
+        fingerprint,
+        locate(CheckpointSettings.SAVEPOINT.from(job.configuration())),
+        CheckpointSettings.FRESH_START.from(job.configuration()),
+        kind);
   }
 
-  /** A savepoint or a token counts once, so the same command after a crash resumes. */
-  private boolean asksForNewRun(Summary.Recorded<Entry.Start> start, @Nullable String savepoint) {
-    Entry.Start recorded = start.entry();
+  private StartRequest.Kind kindIn(@Nullable Storage directory) throws IOException {
     JobDefinition flinkJob = durability.flinkJob();
-    return (flinkJob != null
-            && flinkJob.takeover().afresh()
-            && start.deploymentNumber() != flinkJob.deployment())
-        || (savepoint != null && !savepoint.equals(recorded.savepoint()))
-        || (!freshToken.isEmpty() && !RunIds.hasUsed(recorded.runId(), freshToken));
-  }
-
-  private Start.Run resume(Storage storage, Entry.Start recorded, Summary summary)
-      throws IOException {
-    Entry.Checkpoint latest = summary.latestCheckpoint().orElse(null);
-    if (latest == null) {
-      return begin(storage, recorded.savepoint(), "The job has no checkpoint yet. ");
+    if (flinkJob != null) {
+      JobDefinition.Takeover takeover = flinkJob.takeover();
+      return new StartRequest.Deployment(
+          flinkJob.deployment(), locate(takeover.initialSavepoint()), takeover.afresh());
     }
-    Snapshot snapshot = Snapshots.read(storage, latest);
-    return run(snapshot, "Resumed from " + snapshot.describe() + ".");
+    JobStore jobs = durability.jobs();
+    return new StartRequest.Named(
+        jobs == null || directory == null
+            ? List.of()
+            : jobs.runsOf(job.id(), directory.location()));
   }
 
-  private Start.Run begin(Storage storage, @Nullable String savepoint, String preface)
-      throws IOException {
-    Snapshot snapshot = savepoint == null ? null : find(savepoint);
-    return run(
-        snapshot,
-        "%sStarted from %s, with checkpoints in %s."
-            .formatted(
-                preface,
-                snapshot == null ? "the beginning" : snapshot.describe(),
-                storage.location()));
-  }
-
-  private Start.Run run(@Nullable Snapshot snapshot, @Nullable String origin) throws IOException {
-    if (snapshot == null) {
-      return new Start.Run(job, null, null, origin);
-    }
-    RestoreCheck.Fitted fitted = fit(snapshot);
-    try (Storage files = open(snapshot.location())) {
-      Snapshots.checkFiles(files, fitted.snapshot().metadata());
-    }
-    return new Start.Run(fitted.job(), fitted.snapshot(), null, origin);
-  }
-
-  private RestoreCheck.Fitted fit(Snapshot snapshot) {
-    try {
-      return RestoreCheck.fit(job, snapshot);
-    } catch (InvalidJobException e) {
-      throw durability.flinkJob() == null
-          ? e
-          : new InvalidJobException(
-              e.getMessage() + " To start afresh, set spec.job.upgradeMode to stateless.", e);
-    }
-  }
-
-  /** Its absolute location, which is the same however the path was written. */
-  private @Nullable String givenSavepoint(Summary.@Nullable Recorded<Entry.Start> earlier)
-      throws IOException {
-    JobDefinition flinkJob = durability.flinkJob();
-    String initial =
-        flinkJob == null || earlier != null ? null : flinkJob.takeover().initialSavepoint();
-    String path =
-        initial != null ? initial : CheckpointSettings.SAVEPOINT.from(job.configuration());
-    if (path.isEmpty()) {
+  /** A savepoint's absolute location, which is the same however the path was written. */
+  private @Nullable String locate(@Nullable String savepoint) throws IOException {
+    if (savepoint == null || savepoint.isEmpty()) {
       return null;
     }
-    try (Storage storage = open(Snapshots.withoutMetadata(path))) {
+    try (Storage storage = open(Snapshots.withoutMetadata(savepoint))) {
       return storage.location();
     }
-  }
-
-  private Snapshot find(String savepoint) throws IOException {
-    return Snapshots.find(durability.opener(), savepoint, job.configuration());
   }
 
   private Storage open(String location) throws IOException {

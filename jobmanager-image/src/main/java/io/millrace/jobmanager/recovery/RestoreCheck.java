@@ -84,7 +84,7 @@ final class RestoreCheck {
 
   private OperatorSnapshot claim(ChainedOperator operator, OperatorSnapshot stored) {
     Set<String> dropped = new HashSet<>();
-    for (StateDeclaration was : stored.states()) {
+    for (StateDeclaration was : statesOf(stored)) {
       StateDeclaration now =
           operator.states().stream()
               .filter(state -> state.name().equals(was.name()))
@@ -112,15 +112,7 @@ final class RestoreCheck {
               .formatted(operator.name()));
     }
     List<SubtaskSnapshot> subtasks =
-        stored.subtasks().stream()
-            .map(
-                subtask ->
-                    new SubtaskSnapshot(
-                        subtask.finished(),
-                        subtask.handles().stream()
-                            .filter(handle -> !dropped.contains(handle.name()))
-                            .toList()))
-            .toList();
+        stored.subtasks().stream().map(subtask -> without(subtask, dropped)).toList();
     return new OperatorSnapshot(
         stored.id(),
         stored.name(),
@@ -128,6 +120,16 @@ final class RestoreCheck {
         stored.states(),
         stored.coordinatorState(),
         subtasks);
+  }
+
+  static SubtaskSnapshot without(SubtaskSnapshot subtask, Set<String> pieces) {
+    return new SubtaskSnapshot(
+        subtask.finished(),
+        subtask.handles().stream().filter(handle -> !pieces.contains(handle.name())).toList());
+  }
+
+  private static List<StateDeclaration> statesOf(OperatorSnapshot stored) {
+    return stored.states().stream().filter(state -> !OperatorNotes.isNote(state)).toList();
   }
 
   private static boolean mayHold(StateHandle handle, StateDeclaration state) {
@@ -152,7 +154,7 @@ final class RestoreCheck {
         job.configuration().containsKey(JobSettings.MAX_PARALLELISM.key())
             || operator.maxParallelism() != KeyGroups.defaultMaxParallelism(parallelism);
     boolean keyed =
-        stored.states().stream().anyMatch(state -> state.scope() != StateDeclaration.Scope.SUBTASK)
+        statesOf(stored).stream().anyMatch(state -> state.scope() != StateDeclaration.Scope.SUBTASK)
             || stored
                 .handles()
                 .anyMatch(handle -> handle.distribution() == StateHandle.Distribution.KEY_GROUPS);

@@ -4,6 +4,7 @@ import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.jobmanager.checkpoint.CheckpointDirectory;
 import io.millrace.jobmanager.snapshot.Snapshot;
 import io.millrace.protocol.task.TaskDeploymentDescriptor.SharedStorage;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** What comes of starting a job. */
@@ -23,9 +24,18 @@ public sealed interface Start {
   record Run(
       JobGraph job,
       @Nullable Snapshot restored,
+      OperatorNotes notes,
       @Nullable Claim claim,
       @Override @Nullable String origin)
-      implements Start {}
+      implements Start {
+    Run saying(String sentence) {
+      return new Run(job, restored, notes, claim, sentence);
+    }
+
+    Run under(Claim held) {
+      return new Run(job, restored, notes, held, origin);
+    }
+  }
 
   /** This JobManager's hold on a job's directory. */
   record Claim(
@@ -33,5 +43,15 @@ public sealed interface Start {
       long epoch,
       String runId,
       long lastCheckpointId,
-      SharedStorage shared) {}
+      SharedStorage shared,
+      Hold hold) {
+    Claim with(Hold other) {
+      return new Claim(directory, epoch, runId, lastCheckpointId, shared, other);
+    }
+  }
+
+  /** Hears that the job no longer runs on this JobManager. It may wait for storage. */
+  interface Hold {
+    void release(boolean cancelled) throws IOException;
+  }
 }

@@ -30,6 +30,11 @@ record GatedNumbers(Probe probe, long total) implements Source<Long, Split, List
   }
 
   @Override
+  public String describeInput() {
+    return total + " numbers";
+  }
+
+  @Override
   public SplitEnumerator<Split, List<Split>> createEnumerator(
       SplitEnumeratorContext<Split> context, List<Split> restored) {
     return DataGeneratorSource.bounded(total, n -> n).createEnumerator(context, restored);

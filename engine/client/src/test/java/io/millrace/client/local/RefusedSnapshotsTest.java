@@ -81,12 +81,9 @@ class RefusedSnapshotsTest {
     jobs.set(CheckpointSettings.SAVEPOINT, savepoint);
     assertThat(refusal(2, this::count)).contains(file.getFileName().toString(), cause);
 
-    // Only a task finds damage inside a state file, and by then the new run has begun.
-    boolean begun = which.equals("state") && damage == Damage.CORRUPT;
     Files.write(file, good);
     jobs.settings.remove(CheckpointSettings.SAVEPOINT.key());
-    assertThat(jobs.start(2, this::count).finish().origin())
-        .contains(begun ? "from the savepoint" : "Resumed from checkpoint");
+    assertThat(jobs.start(2, this::count).finish().origin()).contains("Resumed from checkpoint");
     assertThat(jobs.committed()).containsExactlyInAnyOrderElementsOf(Counting.linesFor(300));
   }
 

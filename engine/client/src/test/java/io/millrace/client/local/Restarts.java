@@ -43,6 +43,10 @@ final class Restarts implements AfterEachCallback {
 
   final Probe probe = new Probe();
   final Map<String, String> settings = new HashMap<>();
+
+  /** Stands for the job's arguments. */
+  String invocation = "";
+
   ClassLoader classes = getClass().getClassLoader();
   Storage.Opener ofJobManager = Storages::open;
   Storage.Opener ofTaskManager = Storages::open;
@@ -83,7 +87,7 @@ final class Restarts implements AfterEachCallback {
               settings.forEach(env::configure);
               program.accept(env.setParallelism(parallelism));
             });
-    Job job = new Job(graph);
+    Job job = new Job(graph.withInvocation(invocation));
     started.add(job);
     return job;
   }

@@ -3,7 +3,8 @@ package io.millrace.client.simulation;
 import io.millrace.api.source.Boundedness;
 import io.millrace.api.source.InputStatus;
 import io.millrace.api.source.ReaderOutput;
-import io.millrace.api.source.Source;
+import io.millrace.api.source.ResumableSource;
+import io.millrace.api.source.ResumeContext;
 import io.millrace.api.source.SourceReader;
 import io.millrace.api.source.SourceReaderContext;
 import io.millrace.api.source.SplitEnumerator;
@@ -13,9 +14,11 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** A source of the numbers from {@code from} up to {@code to}. Readers ask for a few at a time. */
-record Ranges(int from, int to) implements Source<Integer, Ranges.Range, List<Ranges.Range>> {
+record Ranges(int from, int to)
+    implements ResumableSource<Integer, Ranges.Range, List<Ranges.Range>> {
   private static final int SPLIT = 6;
 
   record Range(int next, int end) {}
@@ -23,6 +26,16 @@ record Ranges(int from, int to) implements Source<Integer, Ranges.Range, List<Ra
   @Override
   public Boundedness getBoundedness() {
     return Boundedness.BOUNDED;
+  }
+
+  @Override
+  public String describeInput() {
+    return from + " up to " + to;
+  }
+
+  @Override
+  public List<Range> resume(List<Range> state, ResumeContext<Range> context) {
+    return Stream.concat(context.takeSplits().stream(), state.stream()).toList();
   }
 
   @Override

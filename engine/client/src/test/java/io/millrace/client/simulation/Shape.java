@@ -28,17 +28,23 @@ enum Shape {
 
   private static final Map<Size, JobGraph> GRAPHS = new HashMap<>();
 
-  private record Size(Shape shape, int parallelism) {}
+  private record Size(Shape shape, int parallelism, int records, String uid) {}
 
   JobGraph graph(int parallelism) {
-    return GRAPHS.computeIfAbsent(
-        new Size(this, parallelism),
-        unused -> Graphs.of("simulated", env -> build(env.setParallelism(parallelism))));
+    return graph(parallelism, RECORDS, "long");
   }
 
-  private void build(StreamExecutionEnvironment env) {
+  /** With another end or uid for its main source. */
+  JobGraph graph(int parallelism, int records, String uid) {
+    return GRAPHS.computeIfAbsent(
+        new Size(this, parallelism, records, uid),
+        unused ->
+            Graphs.of("simulated", env -> build(env.setParallelism(parallelism), records, uid)));
+  }
+
+  private void build(StreamExecutionEnvironment env, int records, String uid) {
     DataStream<Integer> ids =
-        env.fromSource(new Ranges(this == UNEVEN ? SHORT_SOURCE : 0, RECORDS), "Long").uid("long");
+        env.fromSource(new Ranges(this == UNEVEN ? SHORT_SOURCE : 0, records), "Long").uid(uid);
     if (this == UNEVEN) {
       ids = ids.union(env.fromSource(new Ranges(0, SHORT_SOURCE), "Short").uid("short"));
     }

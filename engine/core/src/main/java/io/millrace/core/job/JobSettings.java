@@ -81,7 +81,8 @@ public final class JobSettings {
           CheckpointSettings.SAVEPOINT_FORMAT,
           CheckpointSettings.SAVEPOINT,
           CheckpointSettings.IGNORE_UNCLAIMED,
-          CheckpointSettings.FRESH_START);
+          CheckpointSettings.FRESH_START,
+          ChangedInput.SETTING);
 
   public static final List<Setting<?>> ALL =
       Stream.concat(GENERAL.stream(), RestartSettings.ALL.stream()).toList();

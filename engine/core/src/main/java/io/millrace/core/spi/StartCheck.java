@@ -57,8 +57,4 @@ public record StartCheck(
 
   /** The coordinator's state to start from, and the names of the pieces that it has taken over. */
   public record Amendment(Bytes coordinatorState, Set<String> absorbed) {}
-
-  public StartCheck withoutEarlier() {
-    return new StartCheck(configuration, userCode, run, null);
-  }
 }

@@ -6,6 +6,7 @@ import io.millrace.api.InvalidJobException;
 import io.millrace.api.internal.ChainingStrategy;
 import io.millrace.core.hosting.HostedSnapshot;
 import io.millrace.core.hosting.JobHost;
+import io.millrace.core.hosting.OwnDirectory;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.jobgraph.OutputPort;
 import io.millrace.core.streamgraph.StreamEdge;
@@ -20,6 +21,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.flink.streaming.api.graph.StreamNode;
@@ -50,6 +53,12 @@ public final class GraphTranslator {
     Refusals.check(graph, configuration.checkpoints(), program.userCode());
     Map<String, String> settings = configuration.forEngine();
     FlinkRestarts.noteWhetherBounded(graph, settings);
+    if (configuration.checkpoints()
+        && configuration.temporaryCheckpoints().isEmpty()
+        && !Configuration.fromMap(program.settings())
+            .contains(CheckpointingOptions.CHECKPOINTS_DIRECTORY)) {
+      settings.put(OwnDirectory.KEY, OwnDirectory.digestOf(program.settings()));
+    }
     Map<Integer, byte[]> hashes =
         new StreamGraphHasherV2().traverseStreamGraphAndGenerateHashes(graph);
     OperatorTranslator operators = new OperatorTranslator(graph, configuration, program.userCode());
