@@ -58,8 +58,9 @@ public final class StandaloneSessionClusterEntrypoint implements AutoCloseable {
   private final ClusterEntrypoint jobManager;
   private final BusServer bus;
   private final @Nullable JobStore jobs;
+  private final LateVolumeWatch lateVolume = new LateVolumeWatch();
   private int port;
-  private boolean closed;
+  private volatile boolean closed;
 
   private StandaloneSessionClusterEntrypoint(
       SessionClusterOptions options, BusOptions link, Path directory, @Nullable JobStore jobs) {
@@ -113,8 +114,23 @@ public final class StandaloneSessionClusterEntrypoint implements AutoCloseable {
       started.close();
       throw e;
     }
+    if (jobs != null) {
+      started.lateVolume.start(jobs, started.directory, started::recover);
+    }
+    LeanVertx.onLoopEnded(started.vertx, started::onNetworkEnded);
     LOG.info("The JobManager listens on {}:{}", options.host(), started.port);
     return started;
+  }
+
+  private void recover(StoredJob job) {
+    CompletableFuture<?> unused =
+        jobManager.read(dispatcher -> List.of(dispatcher.recoverJob(job)));
+  }
+
+  private void onNetworkEnded() {
+    if (!closed) {
+      terminated.completeExceptionally(new IllegalStateException("Its network thread has died."));
+    }
   }
 
   private static @Nullable JobStore openJobStore(SessionClusterOptions options) throws IOException {
@@ -179,6 +195,7 @@ public final class StandaloneSessionClusterEntrypoint implements AutoCloseable {
       return;
     }
     closed = true;
+    lateVolume.close();
     jobManager.close();
     // Before the links close, which jobs would take for a reason to restart.
     loop.close();

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,6 +42,7 @@ import org.slf4j.LoggerFactory;
 public final class JobStore implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JobStore.class);
   private static final String JOBS = "jobs";
+  private static final String MARKS = "begun";
   private static final Pattern IN_COPY = Pattern.compile(JOBS + "/[^/]+/([0-9]{1,18})/[^/]+");
   private static final Pattern JAR = Pattern.compile(".*/[0-9]+\\.jar(\\.sealed)?");
 
@@ -55,6 +57,10 @@ public final class JobStore implements AutoCloseable {
   private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
 
   private volatile long epoch;
+
+  /** A file that shows the store to be the one that this JobManager began, until it has a job. */
+  private volatile @Nullable String ownMark;
+
   private volatile @Nullable Seal seal;
 
   public JobStore(
@@ -72,6 +78,10 @@ public final class JobStore implements AutoCloseable {
   public List<StoredJob> takeOver(Path scratch) throws IOException, FencedException {
     seal = keys.sealFor(storage, location);
     epoch = JobLog.claim(storage, 0).epoch();
+    String mark = epoch == 1 ? MARKS + "/" + UUID.randomUUID() : null;
+    if (mark != null) {
+      storage.createIfAbsent(mark, new byte[] {'\n'});
+    }
     Map<String, List<String>> filesOfJobs =
         storage.list(JOBS).stream()
             .collect(
@@ -80,7 +90,19 @@ public final class JobStore implements AutoCloseable {
     for (Map.Entry<String, List<String>> job : filesOfJobs.entrySet()) {
       takeUp(job.getKey(), job.getValue(), scratch).ifPresent(jobs::add);
     }
+    ownMark = mark;
     return jobs;
+  }
+
+  /** Whether it found no store, and has been given no job since. */
+  public boolean isNewAndUnused() {
+    return ownMark != null;
+  }
+
+  /** Whether another store has taken the place of the new one, as when a volume is mounted. */
+  public boolean wasReplaced() throws IOException {
+    String mark = ownMark;
+    return mark != null && !storage.list(MARKS).contains(mark) && JobLog.read(storage).isPresent();
   }
 
   private Optional<StoredJob> takeUp(String directory, List<String> files, Path scratch)
@@ -154,6 +176,7 @@ public final class JobStore implements AutoCloseable {
           "Another JobManager has taken over %s, so this one starts no more jobs. Submit to that one, and stop this one."
               .formatted(storage.location()));
     }
+    ownMark = null;
     String directory = JOBS + "/" + job.graph().id();
     if (unreadable.contains(directory)) {
       delete(directory);

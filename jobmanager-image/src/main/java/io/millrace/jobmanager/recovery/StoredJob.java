@@ -9,6 +9,7 @@ import io.millrace.core.joblog.FencedException;
 import io.millrace.core.joblog.JobDirectory;
 import io.millrace.core.joblog.JobLog;
 import io.millrace.core.joblog.Summary;
+import io.millrace.core.storage.MissingFileException;
 import io.millrace.core.storage.Storage;
 import io.millrace.core.storage.Storages;
 import io.millrace.jobmanager.seal.Seal;
@@ -63,6 +64,11 @@ public record StoredJob(JobGraph graph, List<Path> jars) {
       try {
         return Optional.of(read(storage, stored.jobGraph(), jars, seal, scratch));
       } catch (UnreadableException e) {
+        if (e.getCause() instanceof NoSuchFileException) {
+          throw new MissingFileException(
+              e.getMessage()
+                  + " Put it back, or deploy the job again, such as with a new spec.restartNonce.");
+        }
         throw new InvalidJobException(
             "%s%s Its checkpoints are kept. Deploy it again, such as with a new spec.restartNonce."
                 .formatted(
@@ -166,7 +172,9 @@ public record StoredJob(JobGraph graph, List<Path> jars) {
         seal.decrypt(in, out);
       }
     } catch (NoSuchFileException e) {
-      throw new UnreadableException(storage, path, "is missing", false);
+      UnreadableException missing = new UnreadableException(storage, path, "is missing", false);
+      missing.initCause(e);
+      throw missing;
     } catch (Seal.BrokenException e) {
       String fault =
           e.needsOtherKey() ? "is encrypted with another key" : UnreadableException.DAMAGED;

@@ -9,6 +9,7 @@ import io.millrace.core.snapshot.ChunkFormat;
 import io.millrace.core.snapshot.PlainFormat;
 import io.millrace.core.spi.StateFile;
 import io.millrace.core.spi.StateHandle;
+import io.millrace.core.storage.MissingFileException;
 import io.millrace.core.storage.Storage;
 import io.millrace.core.storage.Storages;
 import java.io.IOException;
@@ -69,7 +70,7 @@ public final class Snapshots {
             readMetadata(storage, METADATA));
       }
       if (storage.list("log").isEmpty()) {
-        throw new InvalidJobException(
+        throw new MissingFileException(
             "There is no snapshot at %s: it has neither a %s file nor a job's log. Name a savepoint, or a job's own directory inside the checkpoint directory."
                 .formatted(location, METADATA));
       }
@@ -103,8 +104,14 @@ public final class Snapshots {
     try (InputStream in = storage.read(path, 0)) {
       return MetadataFormat.read(in, file);
     } catch (NoSuchFileException e) {
-      throw MetadataFormat.damaged(file, "is missing");
+      throw missing(file);
     }
+  }
+
+  private static MissingFileException missing(String file) {
+    return new MissingFileException(
+        "The snapshot file %s is missing. Put it back, or start from another snapshot."
+            .formatted(file));
   }
 
   public static void write(Storage storage, String path, SnapshotMetadata metadata)
@@ -124,7 +131,7 @@ public final class Snapshots {
               where, "is truncated: it should have " + file.size() + " bytes");
         }
       } catch (NoSuchFileException e) {
-        throw MetadataFormat.damaged(where, "is missing");
+        throw missing(where);
       }
     }
   }

@@ -138,6 +138,32 @@ class SavepointApiTest {
         .hasParent(directory.resolve("storage/endless/savepoints"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"endless", "endless/log", "endless/data", "_jobmanager"})
+  void aJobManagerThatStartsWhileStorageIsAwayResumesTheJobWhenItIsBack(String part)
+      throws Exception {
+    JobGraph job = checkpointed();
+    cluster.client.submitDetached(job, List.of(jar));
+    SessionCluster.until(() -> hasCheckpoint(path("storage/endless")));
+    Path place = directory.resolve("storage/" + part);
+    cluster.jobManager.close();
+    Path away = Files.move(place, directory.resolve("away"));
+
+    cluster.restartJobManager();
+    if (part.equals("_jobmanager")) {
+      assertThat(cluster.client.listJobs()).isEmpty();
+      Files.move(place, directory.resolve("below the mount"));
+    } else {
+      SessionCluster.until(
+          () -> cluster.client.requestJob(job.id()).message().contains("Trying again"));
+    }
+    Files.move(away, place);
+
+    SessionCluster.until(() -> !cluster.client.listJobs().isEmpty());
+    cluster.awaitRunning(job.id(), 0);
+    assertThat(cluster.client.requestJob(job.id()).origin()).startsWith("Resumed from checkpoint");
+  }
+
   @Test
   @SuppressWarnings("try") // The successor only has to start.
   void aSupersededJobManagerNeitherAddsNorRemovesJobs() throws Exception {
