@@ -37,7 +37,8 @@ class OwnDirectoryIT {
     try {
       awaitCheckpoints(1);
       // Beside one that runs, even the same command is another job.
-      Process second = Millrace.launch(Files.createDirectory(directory.resolve("second")), command());
+      Process second =
+          Millrace.launch(Files.createDirectory(directory.resolve("second")), command());
       try {
         awaitCheckpoints(2);
       } finally {
@@ -65,7 +66,10 @@ class OwnDirectoryIT {
       JobId second = start(cluster);
       awaitCheckpoints(2);
       assertThat(cluster.get("/jobs/" + first.hex()).getString("state")).isEqualTo("RUNNING");
-      assertThat(Millrace.command(directory, "cancel", second.hex(), "--address", cluster.address()).status()).isZero();
+      assertThat(
+              Millrace.command(directory, "cancel", second.hex(), "--address", cluster.address())
+                  .status())
+          .isZero();
       Files.delete(brake);
       cluster.awaitFinished(first);
 
@@ -76,24 +80,36 @@ class OwnDirectoryIT {
   }
 
   private JobId start(Millrace cluster) throws Exception {
-    return cluster.start(Millrace.JOBS, OwnDirectory.class, Map.of(), state.toString(), brake.toString());
+    return cluster.start(
+        Millrace.JOBS, OwnDirectory.class, Map.of(), state.toString(), brake.toString());
   }
 
   private void assertRunsFromTheBeginning(Millrace.Result result) {
     assertThat(result.status()).as(result.err()).isZero();
     assertThat(result.out()).hasLineCount(OwnDirectory.NUMBERS);
-    assertThat(result.err()).contains("from the beginning", "the one before stay in " + state.toUri() + "report/");
+    assertThat(result.err())
+        .contains("from the beginning", "the one before stay in " + state.toUri() + "report/");
   }
 
   private String[] command(String... more) {
     return Stream.concat(
-            Stream.of("run", Millrace.JOBS.toString(), "--class", OwnDirectory.class.getName(), "--", state.toString(), brake.toString()),
+            Stream.of(
+                "run",
+                Millrace.JOBS.toString(),
+                "--class",
+                OwnDirectory.class.getName(),
+                "--",
+                state.toString(),
+                brake.toString()),
             Stream.of(more))
         .toArray(String[]::new);
   }
 
   private void awaitCheckpoints(int jobs) {
-    await().atMost(Millrace.PATIENCE).ignoreExceptions().until(() -> jobsWithCheckpoints().size() == jobs);
+    await()
+        .atMost(Millrace.PATIENCE)
+        .ignoreExceptions()
+        .until(() -> jobsWithCheckpoints().size() == jobs);
   }
 
   private List<Path> jobsWithCheckpoints() throws IOException {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.core.serialization.Bytes;
 import io.millrace.core.spi.OperatorCoordinator.Context;
+import io.millrace.flink.input.InputWatch;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class CoordinatorDriver {
   private final Context context;
   private final CoordinatorContext view;
+  private final OperatorCoordinator.Provider provider;
   private final OperatorCoordinator coordinator;
+  private final InputWatch input = new InputWatch();
   private final Queue<Runnable> outgoing = new ConcurrentLinkedQueue<>();
 
   /** For each subtask, its latest attempt. */
@@ -38,8 +42,8 @@ final class CoordinatorDriver {
   CoordinatorDriver(OperatorID operator, Bytes provider, Context context) throws Exception {
     this.context = context;
     view = new CoordinatorContext(operator, context);
-    coordinator =
-        Messages.<OperatorCoordinator.Provider>decode(provider, context.userCode()).create(view);
+    this.provider = Messages.decode(provider, context.userCode());
+    coordinator = this.provider.create(view);
   }
 
   OperatorCoordinator coordinator() {
@@ -47,6 +51,7 @@ final class CoordinatorDriver {
   }
 
   void start(@Nullable Bytes restored) throws Exception {
+    input.start(provider, restored, context.configuration(), view::failJob);
     if (restored != null) {
       // The engine does not say which checkpoint this is. Any id below those to come will do.
       coordinator.resetToCheckpoint(0, restored.array());
@@ -54,7 +59,8 @@ final class CoordinatorDriver {
     coordinator.start();
   }
 
-  void subtaskReady(int subtask) {
+  void subtaskReady(int subtask) throws IOException {
+    input.subtaskReady();
     Gateway last = gateways.get(subtask);
     Gateway gateway = new Gateway(subtask, last == null ? 0 : last.attempt + 1);
     gateways.put(subtask, gateway);
@@ -69,6 +75,7 @@ final class CoordinatorDriver {
   }
 
   void subtaskReset(int subtask, long checkpointId) {
+    input.subtaskReset();
     Gateway gateway = gateways.get(subtask);
     if (gateway != null && gateway.live) {
       gateway.live = false;
@@ -88,7 +95,15 @@ final class CoordinatorDriver {
     while (!reached.get()) {
       outgoing.remove().run();
     }
-    return Bytes.wrap(bytes);
+    return input.addAccount(Bytes.wrap(bytes));
+  }
+
+  void close() throws Exception {
+    try {
+      coordinator.close();
+    } finally {
+      input.close();
+    }
   }
 
   private void sendQueued() {

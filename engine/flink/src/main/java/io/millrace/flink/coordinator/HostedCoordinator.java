@@ -47,7 +47,7 @@ public final class HostedCoordinator implements OperatorCoordinator {
   }
 
   @Override
-  public void subtaskReady(int subtask) {
+  public void subtaskReady(int subtask) throws Exception {
     incoming.remove(subtask);
     reports.remove(subtask);
     if (driver != null) {
@@ -117,7 +117,7 @@ public final class HostedCoordinator implements OperatorCoordinator {
   @Override
   public void close() throws Exception {
     if (driver != null) {
-      driver.coordinator().close();
+      driver.close();
     }
   }
 }

@@ -9,6 +9,7 @@ import io.millrace.core.spi.RestoredState;
 import io.millrace.core.spi.SourceStreamOperator;
 import io.millrace.core.spi.StreamOperator;
 import io.millrace.flink.coordinator.AccumulatorReport;
+import io.millrace.flink.input.ListedSplits;
 import io.millrace.flink.state.Snapshotter;
 import io.millrace.flink.state.SubtaskStates;
 import io.millrace.flink.task.HostedMailbox;
@@ -101,6 +102,7 @@ class HostedOperator implements StreamOperator {
         () -> {
           opened = true;
           initializeState();
+          ListedSplits.check(operator, context.configuration());
           operator.open();
           Printing.redirect(operator, context);
         });

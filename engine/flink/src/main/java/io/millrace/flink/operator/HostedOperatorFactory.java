@@ -8,12 +8,15 @@ import io.millrace.core.serialization.Bytes;
 import io.millrace.core.spi.OperatorContext;
 import io.millrace.core.spi.OperatorCoordinator;
 import io.millrace.core.spi.OutputGuard;
+import io.millrace.core.spi.StartCheck;
 import io.millrace.core.spi.StateHandle;
 import io.millrace.core.spi.StreamOperator;
 import io.millrace.core.spi.StreamOperatorFactory;
 import io.millrace.flink.coordinator.HostedCoordinator;
+import io.millrace.flink.input.SourceCheck;
 import io.millrace.flink.s3.S3Access;
 import io.millrace.flink.state.Rescaling;
+import io.millrace.flink.state.StoredSplits;
 import io.millrace.flink.task.HostedMailbox;
 import io.millrace.flink.task.JobDescription;
 import java.io.IOException;
@@ -58,6 +61,17 @@ public record HostedOperatorFactory(
         ? new HostedSource(this, context, new HostedOutput(this, context))
         : new HostedOperator(
             this, context, new HostedOutput(this, context), HostedMailbox.Guard.NONE);
+  }
+
+  @Override
+  public StartCheck.Verdict checkStart(StartCheck check) throws Exception {
+    StreamConfig config = new StreamConfig(streamConfig);
+    if (config.getNumberOfNetworkInputs() > 0) {
+      return StartCheck.Verdict.NO_OPINION;
+    }
+    S3Access.register(check.userCode(), job.s3());
+    return SourceCheck.of(
+        config.getStreamOperatorFactory(check.userCode()), check, StoredSplits::read);
   }
 
   /**

@@ -25,8 +25,13 @@ import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 final class S3FileSystem extends FileSystem {
   private final URI root;
 
-  private record Status(Path getPath, long getLen, long getModificationTime, boolean isDir)
-      implements FileStatus {
+  private record Status(
+      Path getPath, long getLen, long getModificationTime, boolean isDir, String eTag)
+      implements ObjectStatus {
+    static Status directory(Path path) {
+      return new Status(path, 0, 0, true, "");
+    }
+
     @Override
     public long getBlockSize() {
       return getLen;
@@ -77,7 +82,11 @@ final class S3FileSystem extends FileSystem {
     Optional<HeadObjectResponse> object = key.isEmpty() ? Optional.empty() : bucket().head(key);
     if (object.isPresent()) {
       return new Status(
-          path, object.get().contentLength(), object.get().lastModified().toEpochMilli(), false);
+          path,
+          object.get().contentLength(),
+          object.get().lastModified().toEpochMilli(),
+          false,
+          object.get().eTag());
     }
     Bucket bucket = bucket();
     if (key.isEmpty()
@@ -88,7 +97,7 @@ final class S3FileSystem extends FileSystem {
                 s3 -> s3.listObjectsV2(it -> it.bucket(bucket.name()).prefix(key + "/").maxKeys(1)))
             .contents()
             .isEmpty()) {
-      return new Status(path, 0, 0, true);
+      return Status.directory(path);
     }
     throw new FileNotFoundException(path + " does not exist");
   }
@@ -111,7 +120,7 @@ final class S3FileSystem extends FileSystem {
     List<FileStatus> found = new ArrayList<>();
     for (ListObjectsV2Response page : pages) {
       page.commonPrefixes()
-          .forEach(directory -> found.add(new Status(pathOf(directory.prefix()), 0, 0, true)));
+          .forEach(directory -> found.add(Status.directory(pathOf(directory.prefix()))));
       page.contents().stream()
           .filter(object -> !object.key().equals(prefix))
           .forEach(
@@ -121,7 +130,8 @@ final class S3FileSystem extends FileSystem {
                           pathOf(object.key()),
                           object.size(),
                           object.lastModified().toEpochMilli(),
-                          false)));
+                          false,
+                          object.eTag())));
     }
     return found.isEmpty() && !key.isEmpty() && bucket.head(key).isPresent()
         ? new FileStatus[] {getFileStatus(path)}

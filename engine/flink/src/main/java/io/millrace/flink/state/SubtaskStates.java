@@ -64,9 +64,13 @@ public final class SubtaskStates {
 
   /** The state of a subtask, ready to be read. */
   public static OperatorSubtaskState open(RestoredState restored) {
-    FileChecksums checksums = checksumsOf(restored.handles().stream());
+    return open(restored.handles(), restored);
+  }
+
+  static OperatorSubtaskState open(List<StateHandle> handles, RestoredState restored) {
+    FileChecksums checksums = checksumsOf(handles.stream());
     return mapStreams(
-        unpack(restored.handles()),
+        unpack(handles),
         stream ->
             StoredFile.behind(stream)
                 .<StreamStateHandle>map(file -> new StoredFile(checksums.addTo(file), restored))

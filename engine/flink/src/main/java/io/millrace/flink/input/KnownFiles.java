@@ -1,0 +1,75 @@
+package io.millrace.flink.input;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
+import org.apache.flink.connector.file.src.FileSourceSplit;
+import org.apache.flink.connector.file.src.PendingSplitsCheckpoint;
+import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The files that a source has taken on. Any thread may use it. */
+final class KnownFiles {
+  private static final Logger LOG = LoggerFactory.getLogger(KnownFiles.class);
+
+  /** How long a start, a listing or a checkpoint waits for tags. The next one goes on with them. */
+  private static final Duration TAGGING = Duration.ofSeconds(3);
+
+  private final Map<String, KnownFile> byPath = new ConcurrentSkipListMap<>();
+
+  KnownFiles(List<KnownFile> files) {
+    files.forEach(this::put);
+  }
+
+  /** Those of an account. A listing gets there before it gets into the enumerator's state. */
+  static KnownFiles of(
+      Account.@Nullable Files account,
+      @Nullable PendingSplitsCheckpoint<FileSourceSplit> enumerator) {
+    KnownFiles files = new KnownFiles(account == null ? List.of() : account.files());
+    if (account != null && account.watched() && enumerator != null) {
+      files
+          .byPath
+          .keySet()
+          .retainAll(
+              enumerator.getAlreadyProcessedPaths().stream()
+                  .map(Path::toString)
+                  .collect(Collectors.toSet()));
+    }
+    return files;
+  }
+
+  @Nullable KnownFile get(String path) {
+    return byPath.get(path);
+  }
+
+  void put(KnownFile file) {
+    byPath.put(file.path(), file);
+  }
+
+  void remove(KnownFile file) {
+    byPath.remove(file.path());
+  }
+
+  List<KnownFile> all() {
+    return List.copyOf(byPath.values());
+  }
+
+  void tagSome() {
+    long deadline = System.nanoTime() + TAGGING.toNanos();
+    Folders folders = new Folders();
+    for (KnownFile file : byPath.values()) {
+      if (file.tag() == null && System.nanoTime() - deadline < 0) {
+        try {
+          byPath.replace(file.path(), file, file.withTag(folders.tagOf(file)));
+        } catch (IOException e) {
+          LOG.debug("{} is known by its size and time until it can be read", file.path(), e);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.millrace.flink.input;
+
+import io.millrace.api.source.InputChangedException;
+import io.millrace.core.operators.source.SourceDigest;
+import io.millrace.core.serialization.Bytes;
+import io.millrace.core.spi.RestoredState;
+import io.millrace.core.spi.StartCheck;
+import io.millrace.core.spi.StartCheck.Verdict;
+import io.millrace.core.spi.StateHandle;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamSource;
+import org.apache.flink.util.function.FunctionWithException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out whether one of Flink's sources may go on from its stored position. */
+public final class SourceCheck {
+  private SourceCheck() {}
+
+  /** {@code splits} reads those that the readers have stored. */
+  public static Verdict of(
+      StreamOperatorFactory<?> factory,
+      StartCheck check,
+      FunctionWithException<RestoredState, List<byte[]>, Exception> splits)
+      throws Exception {
+    if (factory instanceof SimpleOperatorFactory<?> simple
+        && simple.getOperator() instanceof StreamSource<?, ?> legacy) {
+      return FunctionCheck.of(legacy.getUserFunction(), check);
+    }
+    if (!(factory instanceof SourceOperatorFactory)) {
+      return Verdict.NO_OPINION;
+    }
+    Input input = Input.of(Members.get(factory, "source", Source.class));
+    List<Serializable> parts = input.opaqueParts();
+    Verdict digest =
+        parts.isEmpty() ? Verdict.NO_OPINION : SourceDigest.check(new ArrayList<>(parts), check);
+    StartCheck.Earlier earlier = check.earlier();
+    if (earlier == null) {
+      if (check.run() == StartCheck.Run.REPLACING) {
+        input.checkPresent();
+      }
+      return digest;
+    }
+    if (input instanceof Input.Unknown) {
+      return digest;
+    }
+    try {
+      Input.Fit fit = input.fit(positionOf(earlier, splits.apply(earlier.state())));
+      return new Verdict(
+          digest.note(), digest.difference(), fit.knowsInput(), amendmentOf(fit, earlier));
+    } catch (InputChangedException e) {
+      return new Verdict(digest.note(), e.getMessage(), true, null);
+    }
+  }
+
+  private static Position positionOf(StartCheck.Earlier earlier, List<byte[]> splits)
+      throws IOException {
+    Bytes stored = earlier.coordinatorState();
+    CoordinatorState state = stored == null ? null : CoordinatorState.decode(stored);
+    return new Position(
+        earlier.finished() ? Position.Progress.FINISHED : Position.Progress.READING,
+        state == null ? null : state.enumerator(),
+        splits.stream().map(ByteBuffer::wrap).map(Versioned::read).toList(),
+        state == null ? null : state.account());
+  }
+
+  private static StartCheck.@Nullable Amendment amendmentOf(
+      Input.Fit fit, StartCheck.Earlier earlier) throws IOException {
+    CoordinatorState amended = fit.amended();
+    if (amended == null) {
+      return null;
+    }
+    Set<String> pieces =
+        earlier.state().handles().stream().map(StateHandle::name).collect(Collectors.toSet());
+    return new StartCheck.Amendment(amended.encode(), fit.hasSplits() ? pieces : Set.of());
+  }
+}
