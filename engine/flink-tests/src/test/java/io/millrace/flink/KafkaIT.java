@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.acme.flink.KafkaLedger;
+import com.acme.flink.KafkaStall;
 import com.acme.flink.LedgerLines;
 import io.millrace.broker.KafkaBroker;
 import io.millrace.broker.KafkaClient;
@@ -26,6 +27,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Flink's own KafkaSource and exactly-once KafkaSink, on a real broker. */
 @Tag("full")
@@ -115,6 +118,60 @@ class KafkaIT {
                   .sorted()
                   .toList())
           .isEqualTo(expected);
+    }
+  }
+
+  /** By default the first checkpoint that fails restarts the job, before anything can expire. */
+  @ParameterizedTest
+  @CsvSource({
+    "'', tolerable-failed-checkpoints",
+    "-Dexecution.checkpointing.tolerable-failed-checkpoints=1000, goes back to its last checkpoint"
+  })
+  void nothingIsLostWhileCheckpointsFailForLongerThanTransactionsLive(String flag, String cause)
+      throws Exception {
+    Path stall = Files.createFile(directory.resolve("stall"));
+    Path run = Files.createTempDirectory(directory, "run");
+    try (KafkaBroker broker =
+            new KafkaBroker(
+                Map.of("transaction.abort.timed.out.transaction.cleanup.interval.ms", "200"),
+                "-XX:TieredStopAtLevel=1");
+        KafkaClient kafka = new KafkaClient(broker.address())) {
+      kafka.createTopic(OUT, 1);
+      Stream<String> command =
+          Stream.of(
+              "run",
+              jarWithConnector().toString(),
+              "--class",
+              KafkaStall.class.getName(),
+              "-p",
+              "1",
+              "--checkpoint-dir",
+              directory.resolve("checkpoints").toString(),
+              "--checkpoint-interval",
+              "300ms",
+              "-Dexecution.checkpointing.timeout=1s",
+              "-Drestart-strategy.type=fixed-delay",
+              "-Drestart-strategy.fixed-delay.attempts=100",
+              flag,
+              "--",
+              broker.address(),
+              OUT,
+              stall.toString());
+      Process job =
+          Millrace.launch(run, command.filter(word -> !word.isEmpty()).toArray(String[]::new));
+      try {
+        // Three restarts outlast the first transaction of the stall.
+        eventually().until(() -> Files.readString(run.resolve("err")).split(cause, -1).length > 3);
+        Files.delete(stall);
+        assertThat(job.waitFor()).isZero();
+      } finally {
+        job.destroyForcibly().waitFor();
+      }
+
+      assertThat(
+              eventually().until(() -> kafka.values(OUT), all -> all.size() >= KafkaStall.NUMBERS))
+          .isEqualTo(
+              IntStream.rangeClosed(1, KafkaStall.NUMBERS).mapToObj(Integer::toString).toList());
     }
   }
 

@@ -34,6 +34,6 @@ final class FailureAllowance {
                 reason.endsWith(".") ? reason : reason + ".",
                 tolerable,
                 CheckpointSettings.TOLERABLE_FAILURES.key());
-    return Optional.of(new Failure(message, "", true));
+    return Optional.of(new Failure(message, "", true, Failure.Blame.STORAGE));
   }
 }

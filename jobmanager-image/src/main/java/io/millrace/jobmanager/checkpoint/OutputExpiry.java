@@ -45,7 +45,8 @@ final class OutputExpiry {
               fact
                   + " The job goes back to its last checkpoint and writes it again. Look for what holds up checkpoints.",
               "",
-              true)
+              true,
+              Failure.Blame.STORAGE)
           : new Failure(
               fact
                   + " Give the job a checkpoint directory, with --checkpoint-dir or %s, so that it commits as it goes."

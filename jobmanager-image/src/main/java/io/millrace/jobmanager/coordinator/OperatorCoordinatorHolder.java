@@ -49,6 +49,7 @@ final class OperatorCoordinatorHolder {
   private long firstSnapshot = Long.MAX_VALUE;
 
   private long lastSnapshot = Long.MIN_VALUE;
+  private @Nullable Bytes beginning;
   private @Nullable Bytes result;
   private @Nullable Failure failure;
 
@@ -265,6 +266,11 @@ final class OperatorCoordinatorHolder {
     return phase == Phase.CLOSED;
   }
 
+  /** What it has asked its successors to begin with. */
+  Optional<Bytes> keptBeginning() {
+    return Optional.ofNullable(beginning);
+  }
+
   Optional<Bytes> result() {
     return Optional.ofNullable(result);
   }
@@ -317,6 +323,11 @@ final class OperatorCoordinatorHolder {
                           + ", which is not ready"));
             }
           });
+    }
+
+    @Override
+    public void keepAsBeginning(Bytes state) {
+      loop.execute(() -> beginning = state);
     }
 
     @Override

@@ -39,6 +39,9 @@ public final class OperatorCoordinators implements CoordinatorHooks {
   private final Worker.Factory workers;
   private final Map<OperatorId, OperatorCoordinatorHolder> holders = new LinkedHashMap<>();
 
+  /** What coordinators have asked their successors to start from, while no checkpoint says. */
+  private final Map<OperatorId, Bytes> beginnings = new HashMap<>();
+
   /** Hears from the coordinators, on the event loop. */
   public interface Listener {
     void onCoordinatorFailed(Failure failure);
@@ -64,9 +67,15 @@ public final class OperatorCoordinators implements CoordinatorHooks {
           Worker worker = workers.start("millrace-coordinator " + operator.name(), userCode);
           OperatorCoordinatorHolder holder =
               new OperatorCoordinatorHolder(operator, loop, worker, listener);
-          holders.put(operator.id(), holder);
+          OperatorCoordinatorHolder last = holders.put(operator.id(), holder);
+          if (last != null) {
+            last.keptBeginning().ifPresent(state -> beginnings.put(operator.id(), state));
+          }
           holder.start(
-              vertex.parallelism(), userCode, job.configuration(), restored.get(operator.id()));
+              vertex.parallelism(),
+              userCode,
+              job.configuration(),
+              restored.getOrDefault(operator.id(), beginnings.get(operator.id())));
         }
       }
     }

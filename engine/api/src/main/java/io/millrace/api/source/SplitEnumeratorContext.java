@@ -23,6 +23,12 @@ public interface SplitEnumeratorContext<S> {
 
   void signalNoMoreSplits(int subtask);
 
+  /**
+   * Makes this the state that a restart goes back to until the job has a checkpoint, for as long as
+   * its JobManager lives. It is for a start that cannot be looked up twice, such as "now".
+   */
+  default void keepAsBeginning(Object state) {}
+
   /** Runs an action on the enumerator's thread. This method alone may be called from any thread. */
   void runInCoordinatorThread(Runnable action);
 }

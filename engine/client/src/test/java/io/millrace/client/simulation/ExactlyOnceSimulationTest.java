@@ -35,6 +35,7 @@ class ExactlyOnceSimulationTest {
             "checkpoint aborted",
             "checkpoint of a former leader",
             "commit repeated",
+            "transaction expired",
             "failure in a commit",
             "savepoint",
             "stopped",

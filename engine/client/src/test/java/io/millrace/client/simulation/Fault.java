@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
-/** What can strike a {@link Run}. Each passes within a second of simulated time. */
+/** What can strike a {@link Run}. Most pass within a second of simulated time. */
 enum Fault {
   FUNCTION_THROWS,
   TASK_MANAGER_KILLED,
@@ -16,6 +16,12 @@ enum Fault {
   PARTITION,
   DUPLICATES,
   STORAGE_FAILS,
+  /**
+   * For about as long as a transaction lives. If only reads fail, just the log cannot be written.
+   */
+  STORAGE_FAILS_FOR_LONG,
+  /** A subtask of the sink is stuck for about that long, and holds up checkpoints. */
+  SINK_STALLS,
   SAVEPOINT,
   STOP,
   CANCEL;
@@ -57,11 +63,16 @@ enum Fault {
       }
       case PARTITION -> cutOff(run, random.nextInt(3) == 0 ? site.jobManagerHost() : taskManager);
       case DUPLICATES -> run.network.duplicateMessages();
-      case STORAGE_FAILS -> {
-        run.storage.failWrites(random.nextLong(), random.nextBoolean() ? 0.3 : 0.9);
-        run.storage.failReads(random.nextBoolean() ? 0 : 0.2);
-        run.after(random.nextInt(300), run.storage::heal);
+      case STORAGE_FAILS ->
+          run.outages.begin(
+              random.nextBoolean() ? 0.3 : 0.9,
+              random.nextBoolean() ? 0 : 0.2,
+              random.nextInt(300));
+      case STORAGE_FAILS_FOR_LONG -> {
+        boolean writes = random.nextBoolean();
+        run.outages.begin(writes ? 1 : 0, writes ? 0 : 1, aboutALifetime(random));
       }
+      case SINK_STALLS -> run.world.oweStall(aboutALifetime(random));
       case SAVEPOINT -> note(run, site.entrypoint().triggerSavepoint(Run.JOB, null));
       case STOP -> note(run, site.entrypoint().stopWithSavepoint(Run.JOB, null, false));
       case CANCEL -> site.entrypoint().cancelJob(Run.JOB);
@@ -72,6 +83,11 @@ enum Fault {
   private static void note(Run run, CompletableFuture<String> savepoint) {
     savepoint.whenComplete(
         (path, failure) -> run.world.seen.add(path == null ? "savepoint failed" : "savepoint"));
+  }
+
+  private static int aboutALifetime(Random random) {
+    int lifetime = (int) World.TRANSACTION_LIFETIME.toMillis();
+    return lifetime / 2 + random.nextInt(lifetime);
   }
 
   private static void freeze(Run run, Host host, int millis) {

@@ -30,7 +30,7 @@ final class Run implements AutoCloseable {
   private static final int MAX_FAULTS = 8;
   private static final int MAX_MILLIS = 60_000;
 
-  /** Longer than any fault lasts. */
+  /** Longer than any fault lasts that lets the job finish. */
   private static final int QUIET_MILLIS = 1_000;
 
   private static final Map<String, String> SETTINGS =
@@ -49,6 +49,7 @@ final class Run implements AutoCloseable {
   final Network network;
   final World world;
   final MemoryStorage storage = new MemoryStorage();
+  final Outages outages = new Outages(this);
 
   private final Shape shape;
 
@@ -64,7 +65,7 @@ final class Run implements AutoCloseable {
     simulation = new Simulation(random);
     clock = simulation.newLoop();
     network = new Network(simulation, clock, random);
-    world = new World(random);
+    world = new World(random, clock, outages::lastLoggedCheckpoint);
     shape = pick(List.of(Shape.values()));
   }
 
@@ -78,7 +79,7 @@ final class Run implements AutoCloseable {
     }
     over = true;
     checkOutput(); // As soon as the job says that it has finished.
-    long quiet = clock.now() + QUIET_MILLIS;
+    long quiet = Math.max(clock.now(), world.stalledUntil()) + QUIET_MILLIS;
     while (clock.now() < quiet || !sites.stream().allMatch(site -> site.result().isDone())) {
       step(deadline);
     }

@@ -5,11 +5,16 @@ import io.millrace.api.sink.Committer;
 import io.millrace.api.sink.CommittingSink;
 import io.millrace.api.sink.CommittingSinkWriter;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
-/** A sink into the {@link World}, which prepares, commits and tidies up as the file sink does. */
+/**
+ * A sink into the {@link World}, which prepares, commits and tidies up as the file sink does. Its
+ * transactions expire as those of Kafka do.
+ */
 record Transactions() implements CommittingSink<World.Line, World.Transaction> {
   @Override
   public CommittingSinkWriter<World.Line, World.Transaction> createWriter(RuntimeContext context) {
@@ -20,10 +25,28 @@ record Transactions() implements CommittingSink<World.Line, World.Transaction> {
     return new CommittingSinkWriter<>() {
       private final List<World.Line> lines = new ArrayList<>();
       private int prepared;
+      private long lastSnapshot;
+
+      @Override
+      public Optional<Duration> lifetime() {
+        return Optional.of(World.TRANSACTION_LIFETIME);
+      }
+
+      @Override
+      public void continueAfter(long snapshotId) {
+        lastSnapshot = Math.max(0, snapshotId);
+      }
 
       @Override
       public void write(World.Line line, long timestamp) {
+        if (lines.isEmpty()) {
+          world.begin(new World.Transaction(epoch, attempt, subtask, prepared), lastSnapshot);
+        }
         lines.add(line);
+        int stall = world.takeStall();
+        if (stall > 0) {
+          Fibers.sleep(stall);
+        }
         if (world.random.nextInt(10) == 0) {
           Fibers.sleep(world.random.nextInt(20));
         }

@@ -1,8 +1,10 @@
 package io.millrace.client.simulation;
 
+import io.millrace.jobmanager.testing.Simulation;
 import io.millrace.protocol.task.TaskRestore;
 import io.millrace.protocol.task.ToTaskManager;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /** What is outside the cluster: the store that the job commits to, and the judge of a run. */
@@ -19,11 +22,17 @@ final class World {
   /** A job's functions are serialized, and find their run here. */
   static World current;
 
+  /** A quarter of it is longer than any message is delayed. */
+  static final Duration TRANSACTION_LIFETIME = Duration.ofSeconds(4);
+
   final Random random;
 
   /** The situations that have come up, to show that the seeds reach them. */
   final Set<String> seen = new TreeSet<>();
 
+  private final Simulation.Lane clock;
+  private final LongSupplier lastLoggedCheckpoint;
+  private final Set<Transaction> expired = new HashSet<>();
   private final Map<Transaction, List<Line>> prepared = new HashMap<>();
   private final Set<Transaction> committed = new HashSet<>();
   private final Map<Integer, Line> output = new LinkedHashMap<>();
@@ -31,14 +40,51 @@ final class World {
   private final List<String> violations = new ArrayList<>();
   private long leader;
   private int failuresOwed;
+  private int stallOwed;
+  private long stalledUntil;
 
   /** One output record: the number {@code id} was the {@code count}th of its key. */
   record Line(int id, int key, int count) {}
 
   record Transaction(long epoch, int attempt, int subtask, int number) {}
 
-  World(Random random) {
+  World(Random random, Simulation.Lane clock, LongSupplier lastLoggedCheckpoint) {
     this.random = random;
+    this.clock = clock;
+    this.lastLoggedCheckpoint = lastLoggedCheckpoint;
+  }
+
+  void oweStall(int millis) {
+    stallOwed = millis;
+  }
+
+  /** How long the caller is to be stuck. */
+  int takeStall() {
+    int millis = stallOwed;
+    stallOwed = 0;
+    stalledUntil = Math.max(stalledUntil, clock.now() + millis);
+    return millis;
+  }
+
+  /** A task that is stuck outlives its cancellation, and perhaps its job. */
+  long stalledUntil() {
+    return stalledUntil;
+  }
+
+  /**
+   * A transaction expires without a word, and its commit is then a loss. One that the log holds by
+   * then is spared: the job may be down, so it is for the sink to get that one back.
+   */
+  void begin(Transaction transaction, long afterSnapshot) {
+    clock.schedule(
+        TRANSACTION_LIFETIME,
+        () -> {
+          if (!committed.contains(transaction)
+              && lastLoggedCheckpoint.getAsLong() <= afterSnapshot) {
+            seen.add("transaction expired");
+            expired.add(transaction);
+          }
+        });
   }
 
   /** Makes one of the next calls of {@link #maybeFail} throw. */
@@ -63,6 +109,8 @@ final class World {
       seen.add("commit repeated");
       return;
     }
+    require(
+        !expired.contains(transaction), "A checkpoint completed over the expired " + transaction);
     List<Line> lines = prepared.remove(transaction);
     require(lines != null, "Output was lost: " + transaction + " was dropped before its commit");
     for (Line line : lines == null ? List.<Line>of() : lines) {

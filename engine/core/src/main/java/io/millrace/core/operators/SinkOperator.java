@@ -6,13 +6,16 @@ import io.millrace.api.sink.CommittingSink;
 import io.millrace.api.sink.CommittingSinkWriter;
 import io.millrace.api.sink.Sink;
 import io.millrace.api.sink.SinkStart;
+import io.millrace.api.sink.SinkWriter;
 import io.millrace.core.jit.Specializer;
 import io.millrace.core.spi.AsyncSnapshot;
+import io.millrace.core.spi.HeldOutput;
 import io.millrace.core.spi.Input;
 import io.millrace.core.spi.OperatorContext;
 import io.millrace.core.spi.RestoredState;
 import io.millrace.core.spi.StreamOperator;
 import java.lang.invoke.MethodHandles;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,11 @@ final class SinkOperator implements StreamOperator {
   private final OperatorContext context;
   private final WriterInput input;
   private final @Nullable PendingCommits<?> commits;
+  private SinkWriter<Object> writer;
+
+  /** Null unless the sink's output expires. */
+  private @Nullable HeldOutput held;
+
   private boolean finished;
 
   /** Until the next checkpoint completes, another subtask may still be committing our leftovers. */
@@ -40,6 +48,7 @@ final class SinkOperator implements StreamOperator {
     this.sink = (Sink<Object>) sink;
     this.context = context;
     input = INPUTS.newInstanceFor(sink);
+    writer = input.writer;
     commits =
         sink instanceof CommittingSink<?, ?> committing
             ? new PendingCommits<>(
@@ -63,11 +72,25 @@ final class SinkOperator implements StreamOperator {
     if (!resumes) {
       refuseToRepeatOutput();
     }
-    input.writer = sink.createWriter(context.runtime());
+    writer = sink.createWriter(context.runtime());
+    input.writer = writer;
+    if (writer instanceof CommittingSinkWriter<?, ?> committing) {
+      committing.lifetime().ifPresent(this::watchForExpiry);
+    }
     continueAfter(restoredId);
     if (!restored) {
       discardLeftovers();
     }
+  }
+
+  private void watchForExpiry(Duration lifetime) {
+    HeldOutput output = new HeldOutput(context, lifetime);
+    held = output;
+    input.writer =
+        (element, timestamp) -> {
+          output.beforeWrite();
+          writer.write(element, timestamp);
+        };
   }
 
   @Override
@@ -81,21 +104,23 @@ final class SinkOperator implements StreamOperator {
       // This run has committed nothing yet, but one that began beside it may have.
       refuseToRepeatOutput();
     }
-    input.writer.flush(true);
+    writer.flush(true);
     finished = true;
   }
 
   @Override
   public AsyncSnapshot snapshotState(long checkpointId) throws Exception {
     if (!finished) {
-      input.writer.flush(false);
+      writer.flush(false);
     }
     if (commits == null) {
       return AsyncSnapshot.NONE;
     }
-    AsyncSnapshot pending =
-        commits.prepare(checkpointId, (CommittingSinkWriter<?, ?>) input.writer);
+    AsyncSnapshot pending = commits.prepare(checkpointId, (CommittingSinkWriter<?, ?>) writer);
     continueAfter(checkpointId);
+    if (held != null) {
+      held.afterSnapshot(checkpointId);
+    }
     return pending;
   }
 
@@ -112,7 +137,10 @@ final class SinkOperator implements StreamOperator {
   @Override
   public void notifyCheckpointComplete(long checkpointId) throws Exception {
     if (commits != null) {
-      commits.commitUpTo(checkpointId, (CommittingSinkWriter<?, ?>) input.writer);
+      commits.commitUpTo(checkpointId, (CommittingSinkWriter<?, ?>) writer);
+    }
+    if (held != null) {
+      held.afterCommit(checkpointId);
     }
     if (restored) {
       restored = false;
@@ -130,7 +158,7 @@ final class SinkOperator implements StreamOperator {
   @Override
   public void close() throws Exception {
     try {
-      input.writer.close();
+      writer.close();
     } finally {
       if (commits != null) {
         commits.close();
@@ -156,13 +184,13 @@ final class SinkOperator implements StreamOperator {
   }
 
   private void continueAfter(long snapshotId) {
-    if (input.writer instanceof CommittingSinkWriter<?, ?> committing) {
+    if (writer instanceof CommittingSinkWriter<?, ?> committing) {
       committing.continueAfter(snapshotId);
     }
   }
 
   private void discardLeftovers() throws Exception {
-    if (input.writer instanceof CommittingSinkWriter<?, ?> committing) {
+    if (writer instanceof CommittingSinkWriter<?, ?> committing) {
       committing.discardLeftovers();
     }
   }

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.api.StreamExecutionEnvironment;
 import io.millrace.api.time.WatermarkStrategy;
 import io.millrace.connector.formats.Text;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -16,7 +15,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -119,17 +117,6 @@ class KafkaSinkTest {
 
       assertThatThrownBy(env::execute).hasMessageContainingAll("too large", "max.message.bytes");
     }
-  }
-
-  @Test
-  void checkpointsMustComeBeforeTheTransactionsExpire(@TempDir Path directory) throws Exception {
-    StreamExecutionEnvironment env =
-        jobs.checkpointing(1, directory).configure("execution.checkpointing.interval", "15min");
-    env.fromData("a")
-        .sinkTo(
-            text(kafka.newTopic(1)).setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE).build());
-
-    assertThatThrownBy(env::execute).hasMessageContaining("transaction.timeout.ms");
   }
 
   private KafkaSink.Builder<String> text(String topic) {

@@ -56,9 +56,9 @@ class RecoveryTest {
   }
 
   @Test
-  void aTransactionThatExpiredMeanwhileFailsEveryStartUntilTheLossIsAccepted() throws Exception {
+  void aTransactionThatExpiredMeanwhileIsWrittenAgain() throws Exception {
     sink.setProperty("transaction.timeout.ms", "3000");
-    failBeforeCommitting("lost");
+    failBeforeCommitting("expired");
     eventually()
         .until(
             () ->
@@ -67,15 +67,11 @@ class RecoveryTest {
                     .anyMatch(each -> each.state() == TransactionState.COMPLETE_ABORT));
     sink.setProperty("transaction.timeout.ms", "900000");
 
-    for (int parallelism : new int[] {2, 1}) {
-      assertThatThrownBy(() -> relay(parallelism, sink.build()).execute("Relay"))
-          .hasMessageContainingAll("Data is lost", "skipLostTransactions()");
-    }
     write("after");
-    relay(1, sink.skipLostTransactions().build()).executeAsync("Relay");
+    relay(1, sink.build()).executeAsync("Relay");
 
-    eventually().untilAsserted(() -> assertThat(kafka.client.values(output)).contains("after"));
-    assertThat(kafka.client.values(output)).containsExactly("after");
+    eventually().until(() -> kafka.client.values(output).contains("after"));
+    assertThat(kafka.client.values(output)).containsExactly("expired", "after");
   }
 
   private void failBeforeCommitting(String value) {

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.api.InvalidJobException;
 import io.millrace.api.functions.RuntimeContext;
+import io.millrace.api.sink.Committer;
 import io.millrace.api.sink.CommittingSinkWriter;
 import io.millrace.api.sink.SinkWriter;
 import io.millrace.connector.formats.Text;
+import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,10 +21,13 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.FeatureUpdate;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TransactionDescription;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.admin.UpdateFeaturesOptions;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -94,34 +99,85 @@ class TransactionsTest {
     writer("run", 2, 0, 1).discardLeftovers();
     commit(first);
 
-    assertThatThrownBy(() -> commit(second)).hasMessageStartingWith("Data is lost");
+    assertThatThrownBy(() -> commit(second.with(null))).hasMessageStartingWith("Data is lost");
     assertVisibleInTheEnd("first");
   }
 
   @Test
-  void anExpiredTransactionIsReportedAsLost() throws Exception {
+  void anExpiredTransactionIsWrittenAgainOnceWithoutTheRecordsOfOthers() throws Exception {
     sink.setProperty("transaction.timeout.ms", "1500");
     CommittingSinkWriter<String, Transaction> writer = writer("run", 1, 0, 1);
-    Transaction expired = prepare(writer, "lost");
+    writer.write("a", 7);
+    eventually().until(() -> endOffset() == 1);
+    kafka.client.write(Stream.of(new ProducerRecord<>(topic, "other")));
+    Transaction expired = prepare(writer, "b");
     eventually().until(() -> describe(expired).state() == TransactionState.COMPLETE_ABORT);
-
     assertThat(writer.tryCommit(expired)).isFalse();
-    assertThatThrownBy(() -> commit(expired))
-        .isInstanceOf(InvalidJobException.class)
-        .hasMessageContainingAll("Data is lost", expired.id(), "skipLostTransactions()");
-    sink.skipLostTransactions();
+    sink.setProperty("transaction.timeout.ms", "60000");
+
     commit(expired);
+    commit(expired);
+    // A straggler's try wipes what the coordinator knew of the copy.
+    String copy = expired.id() + "-again-" + expired.startedAt();
+    kafka.client.admin().fenceProducers(List.of(copy)).all().get();
+    commit(expired);
+
+    assertVisibleInTheEnd("other", "a", "b");
+    assertThat(kafka.client.readCommitted(topic).get(1).timestamp()).isEqualTo(7);
+  }
+
+  @Test
+  void transactionsBehindOneThatIsWrittenAgainStayBehindIt() throws Exception {
+    CommittingSinkWriter<String, Transaction> writer = writer("run", 1, 0, 1);
+    List<Transaction> held = List.of(prepare(writer, "first"), prepare(writer, "second"));
+    Committer<Transaction> own = sink.build().createCommitter(subtask("run", 1, 0, 1));
+    own.abort(held.get(0));
+    assertThatThrownBy(() -> own.commit(held.get(0))).isInstanceOf(IOException.class);
+
+    Committer<Transaction> restored = sink.build().createCommitter(subtask("run", 2, 0, 1));
+    for (Transaction transaction : held) {
+      restored.commit(transaction);
+    }
+
+    assertVisibleInTheEnd("first", "second");
+  }
+
+  @Test
+  void anAbortedTransactionWithRecordsThatAreGoneIsReportedAsLost() throws Exception {
+    CommittingSinkWriter<String, Transaction> writer = writer("run", 1, 0, 1);
+    writer.write("deleted", 0);
+    Transaction aborted = prepare(writer, "left");
+    sink.build().createCommitter(subtask("run", 1, 0, 1)).abort(aborted);
+    deleteBefore(1);
+
+    assertThatThrownBy(() -> commit(aborted))
+        .isInstanceOf(InvalidJobException.class)
+        .hasMessageContainingAll("Data is lost", aborted.id(), "skipLostTransactions()");
+    sink.skipLostTransactions();
+    commit(aborted);
     assertVisibleInTheEnd();
   }
 
   @Test
-  void aTransactionThatKafkaHasForgottenIsReportedToo() throws Exception {
-    Transaction fenced = prepare(writer("run", 1, 0, 1), "lost");
-    kafka.client.admin().fenceProducers(List.of(fenced.id())).all().get();
+  void theTopicSaysWhatBecameOfATransactionThatKafkaHasForgotten() throws Exception {
+    CommittingSinkWriter<String, Transaction> writer = writer("run", 1, 0, 1);
+    Transaction old = prepare(writer, "past retention");
+    assertThat(writer.tryCommit(old)).isTrue();
+    Transaction committed = prepare(writer, "committed");
+    assertThat(writer.tryCommit(committed)).isTrue();
+    Transaction aborted = prepare(writer, "aborted");
+    kafka.client.admin().fenceProducers(List.of(aborted.id())).all().get();
+    deleteBefore(1);
+    kafka.client.write(Stream.of(new ProducerRecord<>(topic, "later")));
+    eventually().until(() -> kafka.client.values(topic).contains("later"));
 
-    for (Transaction each : List.of(fenced, new Transaction("expired-id", 1, 0, 1))) {
-      assertThatThrownBy(() -> commit(each)).hasMessageMatching("Data (may be|is) lost.*");
+    for (Transaction each : List.of(old, committed, aborted)) {
+      commit(new Transaction("forgotten-" + topic, 1, 0, each.startedAt(), each.records()));
     }
+
+    assertVisibleInTheEnd("committed", "later", "aborted");
+    assertThatThrownBy(() -> commit(new Transaction("forgotten", 1, 0, 1, null)))
+        .hasMessageStartingWith("Data may be lost");
   }
 
   @Test
@@ -176,6 +232,26 @@ class TransactionsTest {
     eventually().until(() -> kafka.client.values(topic).contains("end"));
     assertThat(kafka.client.values(topic))
         .containsExactlyElementsOf(Stream.concat(Stream.of(values), Stream.of("end")).toList());
+  }
+
+  private long endOffset() throws Exception {
+    TopicPartition only = new TopicPartition(topic, 0);
+    return kafka
+        .client
+        .admin()
+        .listOffsets(Map.of(only, OffsetSpec.latest()))
+        .partitionResult(only)
+        .get()
+        .offset();
+  }
+
+  private void deleteBefore(long offset) throws Exception {
+    kafka
+        .client
+        .admin()
+        .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(offset)))
+        .all()
+        .get();
   }
 
   private static Transaction prepare(CommittingSinkWriter<String, Transaction> writer, String value)

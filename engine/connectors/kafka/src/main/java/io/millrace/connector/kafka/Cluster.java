@@ -28,6 +28,13 @@ final class Cluster {
     return Optional.ofNullable(properties.get(key));
   }
 
+  /** The same cluster, with a property that wins over the user's. */
+  Cluster with(String key, String value) {
+    Map<String, String> changed = new HashMap<>(properties);
+    changed.put(key, value);
+    return new Cluster(changed);
+  }
+
   Admin openAdmin() throws IOException {
     return open(Map.of(), Admin::create);
   }
@@ -75,6 +82,12 @@ final class Cluster {
     IOException explained = new IOException(describe(thrown));
     explained.addSuppressed(thrown);
     return explained;
+  }
+
+  /** Whether an exception from {@link #explain} is about a missing ACL. */
+  static boolean isDenial(IOException explained) {
+    return Arrays.stream(explained.getSuppressed())
+        .anyMatch(thrown -> rootOf(thrown) instanceof AuthorizationException);
   }
 
   private String describe(Throwable thrown) {

@@ -14,7 +14,10 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -22,6 +25,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
@@ -64,13 +69,32 @@ final class Fetcher {
   /**
    * Some records of a partition, perhaps none.
    *
+   * @param split as it was added
+   * @param gone whether its topic has been deleted
    * @param next the offset behind them, and behind any aborted records and markers that follow
    */
   record Fetched(
-      TopicPartition partition, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long next) {}
+      KafkaSplit split,
+      @Nullable String topicId,
+      boolean gone,
+      List<ConsumerRecord<ByteBuffer, ByteBuffer>> records,
+      long next) {}
+
+  /** Records of a topic that was made anew can come only after the consumer has new metadata. */
+  private static final class MetadataWatch extends ByteBufferDeserializer
+      implements ClusterResourceListener {
+    final AtomicBoolean updated = new AtomicBoolean();
+
+    @Override
+    public void onUpdate(ClusterResource cluster) {
+      updated.set(true);
+    }
+  }
 
   private final Cluster cluster;
-  private final boolean skipsLostOffsets;
+  private final Subscription subscription;
+  private final MetadataWatch metadata = new MetadataWatch();
+  private final Admin admin;
   private final Leaders leaders;
   private final StallWatch watch;
   private final Handover<List<Fetched>> handover;
@@ -82,7 +106,8 @@ final class Fetcher {
   private final Thread thread = Threads.daemon("kafka-fetcher").newThread(this::run);
 
   // Only that thread touches these.
-  private final Map<TopicPartition, Long> ends = new HashMap<>();
+  private final Assignment assignment;
+  private long lastVerifiedNanos = System.nanoTime();
   private long lastAnswerNanos;
   private long lastLeaderCheckNanos = System.nanoTime();
   private @Nullable Long commitsFailSinceNanos;
@@ -90,22 +115,27 @@ final class Fetcher {
 
   Fetcher(
       Cluster cluster,
-      boolean skipsLostOffsets,
+      Subscription subscription,
       Leaders leaders,
       StallWatch watch,
       Handover<List<Fetched>> handover)
       throws IOException {
     this.cluster = cluster;
-    this.skipsLostOffsets = skipsLostOffsets;
+    this.subscription = subscription;
     this.leaders = leaders;
     this.watch = watch;
     this.handover = handover;
-    consumer =
-        cluster.open(
-            DEFAULTS,
-            config ->
-                new KafkaConsumer<>(
-                    config, new ByteBufferDeserializer(), new ByteBufferDeserializer()));
+    admin = cluster.openAdmin();
+    try {
+      consumer =
+          cluster.open(
+              DEFAULTS,
+              config -> new KafkaConsumer<>(config, metadata, new ByteBufferDeserializer()));
+    } catch (IOException | RuntimeException e) {
+      Cluster.close(admin);
+      throw e;
+    }
+    assignment = new Assignment(cluster, subscription, consumer, admin);
     thread.start();
   }
 
@@ -134,13 +164,22 @@ final class Fetcher {
 
   private void run() {
     try {
-      assign(added.take());
       while (true) {
-        for (List<KafkaSplit> splits = added.poll(); splits != null; splits = added.poll()) {
-          assign(splits);
+        // A consumer with no partitions cannot poll.
+        long wait = assignment.partitions().isEmpty() ? POLL.toMillis() : 0;
+        List<KafkaSplit> splits = added.poll(wait, TimeUnit.MILLISECONDS);
+        if (splits != null) {
+          assignment.add(splits);
+          lastAnswerNanos = System.nanoTime();
+        }
+        if (splits != null
+            || System.nanoTime() - lastVerifiedNanos > subscription.discoveryInterval().toNanos()) {
+          verify();
         }
         sendCommit();
-        fetch();
+        if (!assignment.partitions().isEmpty()) {
+          fetch();
+        }
       }
     } catch (InterruptedException | InterruptException e) {
       LOG.debug("The fetcher is closing");
@@ -153,14 +192,17 @@ final class Fetcher {
     }
   }
 
-  private void assign(List<KafkaSplit> splits) {
-    splits.forEach(split -> ends.put(split.id(), split.end()));
-    consumer.assign(ends.keySet());
-    for (KafkaSplit split : splits) {
-      consumer.seek(split.id(), split.next());
-      pauseAtEnd(split.id(), split.next());
+  /** Returns the partitions of which the last poll may be used. */
+  private Set<TopicPartition> verify() throws IOException, InterruptedException {
+    return tell(watch.await(assignment::verify));
+  }
+
+  private Set<TopicPartition> tell(Assignment.Verdict verdict) throws InterruptedException {
+    lastVerifiedNanos = System.nanoTime();
+    if (!verdict.notices().isEmpty()) {
+      handover.put(verdict.notices());
     }
-    lastAnswerNanos = System.nanoTime();
+    return verdict.undisturbed();
   }
 
   private void fetch() throws IOException, InterruptedException {
@@ -176,15 +218,20 @@ final class Fetcher {
       throw new InvalidJobException(
           "One of Kafka's interceptor.classes returns records without their nextOffsets(), as those for clients before 4.0 do. Update or remove it.");
     }
+    Set<TopicPartition> sound =
+        !polled.nextOffsets().isEmpty() && metadata.updated.getAndSet(false)
+            ? verify()
+            : assignment.partitions();
     List<Fetched> batch = new ArrayList<>();
     polled
         .nextOffsets()
         .forEach(
             (partition, next) -> {
-              batch.add(new Fetched(partition, polled.records(partition), next.offset()));
-              pauseAtEnd(partition, next.offset());
+              if (sound.contains(partition)) {
+                batch.add(assignment.advance(partition, polled.records(partition), next.offset()));
+              }
             });
-    lag = ends.keySet().stream().mapToDouble(this::lagOf).sum();
+    lag = assignment.partitions().stream().mapToDouble(this::lagOf).sum();
     if (!batch.isEmpty()) {
       handover.put(batch);
       lastAnswerNanos = System.nanoTime();
@@ -204,30 +251,24 @@ final class Fetcher {
     return known.isPresent() ? (double) known.getAsLong() : Double.NaN;
   }
 
-  private void pauseAtEnd(TopicPartition partition, long next) {
-    if (next >= requireNonNull(ends.get(partition))) {
-      consumer.pause(Set.of(partition));
-    }
-  }
-
   /** An empty poll looks the same whether the topic is quiet, deleted or out of reach. */
   private void probe() throws IOException, InterruptedException {
     watch.await(
         () -> {
-          for (String topic :
-              ends.keySet().stream().map(TopicPartition::topic).distinct().toList()) {
-            if (consumer.partitionsFor(topic, QUIET).isEmpty()) {
-              throw cluster.missing(List.of(topic));
-            }
-          }
-          return consumer.endOffsets(ends.keySet(), QUIET);
+          tell(assignment.verify());
+          return consumer.endOffsets(assignment.partitions(), QUIET);
         });
   }
 
-  private void onOutOfRange(Map<TopicPartition, Long> wanted)
+  private void onOutOfRange(Map<TopicPartition, Long> refused)
       throws IOException, InterruptedException {
+    Map<TopicPartition, Long> wanted = new HashMap<>(refused);
     Map<TopicPartition, Long> firsts =
-        watch.await(() -> consumer.beginningOffsets(wanted.keySet()));
+        watch.await(
+            () -> {
+              wanted.keySet().retainAll(tell(assignment.verify()));
+              return consumer.beginningOffsets(wanted.keySet(), QUIET);
+            });
     for (Map.Entry<TopicPartition, Long> each : wanted.entrySet()) {
       TopicPartition partition = each.getKey();
       long first = requireNonNull(firsts.get(partition));
@@ -238,14 +279,13 @@ final class Fetcher {
                   .formatted(each.getValue(), first - 1, place)
               : "The job is at offset %d of %s, which is past its end: it was truncated or made anew."
                   .formatted(each.getValue(), place);
-      if (!skipsLostOffsets) {
+      if (!subscription.skipsLostOffsets()) {
         throw new InvalidJobException(
             loss + " To go on from its earliest record, call skipLostOffsets() on the source.");
       }
       LOG.warn("{} The job goes on at offset {}.", loss, first);
       consumer.seek(partition, first);
-      pauseAtEnd(partition, first);
-      handover.put(List.of(new Fetched(partition, List.of(), first)));
+      handover.put(List.of(assignment.advance(partition, List.of(), first)));
     }
   }
 
@@ -283,6 +323,7 @@ final class Fetcher {
   /** Closing waits for the commits that are under way. */
   private void closeConsumer() {
     boolean unused = Thread.interrupted();
+    Cluster.close(admin);
     try {
       try {
         sendCommit();

@@ -6,7 +6,6 @@ import io.millrace.api.source.SplitEnumeratorContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,15 +23,32 @@ final class KafkaEnumerator implements SplitEnumerator<KafkaSplit, KafkaEnumerat
   /**
    * Snapshots hold it, so keep its names.
    *
-   * @param partitions how many of each topic's have been found
+   * @param partitions how many have been found of each topic whose id is not known
+   * @param topics null, like the extent, in a snapshot that has no ids
    */
-  record State(Map<String, Integer> partitions, List<KafkaSplit> unassigned) {}
+  record State(
+      Map<String, Integer> partitions,
+      List<KafkaSplit> unassigned,
+      @Nullable List<KnownTopics.Topic> topics,
+      Subscription.@Nullable Extent extent) {
+    static State of(KnownTopics known, List<KafkaSplit> unassigned, Subscription subscription) {
+      return new State(
+          known.unidentified(), List.copyOf(unassigned), known.topics(), subscription.extent());
+    }
+
+    /** Without the topics that the job has since given up. */
+    KnownTopics known(Subscription subscription) {
+      KnownTopics known = new KnownTopics(topics == null ? List.of() : topics, partitions);
+      known.retain(subscription::includes);
+      return known;
+    }
+  }
 
   private final ClientSettings settings;
   private final Subscription subscription;
   private final SplitEnumeratorContext<KafkaSplit> context;
   private final boolean restored;
-  private final Map<String, Integer> partitions = new HashMap<>();
+  private KnownTopics known = new KnownTopics(List.of(), Map.of());
   private final List<KafkaSplit> unassigned = new ArrayList<>();
   private final Set<Integer> readers = new HashSet<>();
   private final ExecutorService discovery =
@@ -48,8 +64,7 @@ final class KafkaEnumerator implements SplitEnumerator<KafkaSplit, KafkaEnumerat
     this.context = context;
     restored = state != null;
     if (state != null) {
-      partitions.putAll(state.partitions());
-      partitions.keySet().removeIf(topic -> !subscription.includes(topic));
+      known = state.known(subscription);
       unassigned.addAll(state.unassigned());
       unassigned.removeIf(split -> !subscription.includes(split.topic()));
     }
@@ -61,21 +76,23 @@ final class KafkaEnumerator implements SplitEnumerator<KafkaSplit, KafkaEnumerat
     Cluster cluster = settings.resolve();
     if (!restored) {
       findFirst(cluster);
+      // Or else a restart would look up latest() again, and skip what has come in between.
+      context.keepAsBeginning(state());
     }
     if (subscription.end() == null) {
-      Map<String, Integer> known = new HashMap<>(partitions);
-      discovery.execute(() -> discover(cluster, known));
+      KnownTopics first = known;
+      discovery.execute(() -> discover(cluster, first));
     }
   }
 
   private void findFirst(Cluster cluster) throws IOException, InterruptedException {
     try (PartitionFinder finder = new PartitionFinder(cluster, subscription)) {
-      add(finder.find(Map.of(), subscription.start()));
+      add(finder.find(known, subscription.start(), any -> true));
     } catch (PartitionFinder.NoAnswer e) {
       LOG.warn("{}", e.getMessage());
       throw new IOException(e.getMessage());
     }
-    if (partitions.isEmpty()) {
+    if (known.isEmpty()) {
       String none = "%s has no topic that matches %s.".formatted(cluster, subscription.pattern());
       if (subscription.end() != null) {
         throw new InvalidJobException(none);
@@ -84,14 +101,15 @@ final class KafkaEnumerator implements SplitEnumerator<KafkaSplit, KafkaEnumerat
     }
   }
 
-  private void discover(Cluster cluster, Map<String, Integer> known) {
+  private void discover(Cluster cluster, KnownTopics first) {
     try {
       if (!restored) {
         Thread.sleep(subscription.discoveryInterval().toMillis());
       }
       try (PartitionFinder finder = new PartitionFinder(cluster, subscription)) {
+        KnownTopics soFar = first;
         while (true) {
-          discoverOnce(finder, known);
+          soFar = discoverOnce(finder, soFar);
           Thread.sleep(subscription.discoveryInterval().toMillis());
         }
       }
@@ -104,15 +122,16 @@ final class KafkaEnumerator implements SplitEnumerator<KafkaSplit, KafkaEnumerat
     }
   }
 
-  private void discoverOnce(PartitionFinder finder, Map<String, Integer> known)
+  private KnownTopics discoverOnce(PartitionFinder finder, KnownTopics soFar)
       throws IOException, InterruptedException {
     try {
       // All that a new partition holds was written since the job started.
-      List<KafkaSplit> found = finder.find(known, Offsets.earliest());
-      count(found, known);
+      PartitionFinder.Found found = finder.find(soFar, Offsets.earliest(), any -> true);
       context.runInCoordinatorThread(() -> add(found));
+      return found.known();
     } catch (PartitionFinder.NoAnswer e) {
       LOG.info("The search for new partitions is put off. {}", e.getMessage());
+      return soFar;
     }
   }
 
@@ -123,19 +142,15 @@ final class KafkaEnumerator implements SplitEnumerator<KafkaSplit, KafkaEnumerat
         });
   }
 
-  private void add(List<KafkaSplit> found) {
-    count(found, partitions);
-    unassigned.addAll(found);
+  private void add(PartitionFinder.Found found) {
+    known = found.known();
+    unassigned.addAll(found.splits());
     for (int reader : readers) {
       List<KafkaSplit> own = takeSplitsOf(reader);
       if (!own.isEmpty()) {
         context.assignSplits(own, reader);
       }
     }
-  }
-
-  private static void count(List<KafkaSplit> splits, Map<String, Integer> counts) {
-    splits.forEach(split -> counts.merge(split.topic(), split.partition() + 1, Math::max));
   }
 
   /** Even an empty list is sent: it tells the reader not to hold back event time. */
@@ -168,7 +183,11 @@ final class KafkaEnumerator implements SplitEnumerator<KafkaSplit, KafkaEnumerat
 
   @Override
   public State snapshotState(long checkpointId) {
-    return new State(Map.copyOf(partitions), List.copyOf(unassigned));
+    return state();
+  }
+
+  private State state() {
+    return State.of(known, unassigned, subscription);
   }
 
   @Override

@@ -40,7 +40,7 @@ final class KafkaReader<T> implements SourceReader<T, KafkaSplit> {
   private final StallWatch watch;
   private final Handover<List<Fetched>> handover = new Handover<>();
   private final Fetcher fetcher;
-  private final Map<TopicPartition, Partition> partitions = new LinkedHashMap<>();
+  private final Map<KafkaSplit, Partition> partitions = new LinkedHashMap<>();
   private final NavigableMap<Long, List<KafkaSplit>> uncommitted = new TreeMap<>();
   private final Queue<Fetched> fetched = new ArrayDeque<>();
 
@@ -53,16 +53,27 @@ final class KafkaReader<T> implements SourceReader<T, KafkaSplit> {
 
   private final class Partition {
     final TopicPartition id;
+    final String name;
     final long end;
     long next;
+    @Nullable String topicId;
 
-    /** Null before the partition is opened, and after its end. */
+    /** Its topic has been deleted. */
+    boolean gone;
+
+    /** Null before the partition is opened, while it is gone, and after its end. */
     @Nullable SourceOutput<T> output;
 
     Partition(KafkaSplit split) {
       id = split.id();
       end = split.end();
       next = split.next();
+      topicId = split.topicId();
+      name = id + " of " + topicId;
+    }
+
+    KafkaSplit rest() {
+      return new KafkaSplit(id.topic(), id.partition(), next, end, topicId);
     }
   }
 
@@ -91,7 +102,7 @@ final class KafkaReader<T> implements SourceReader<T, KafkaSplit> {
     Leaders leaders = new Leaders(cluster);
     watch = new StallWatch(cluster, context.getRuntimeContext(), leaders::diagnosis);
     try {
-      fetcher = new Fetcher(cluster, subscription.skipsLostOffsets(), leaders, watch, handover);
+      fetcher = new Fetcher(cluster, subscription, leaders, watch, handover);
     } catch (IOException | RuntimeException e) {
       watch.close();
       throw e;
@@ -105,7 +116,7 @@ final class KafkaReader<T> implements SourceReader<T, KafkaSplit> {
     for (KafkaSplit split : splits) {
       // A snapshot may hold topics that the job has since given up.
       if (subscription.includes(split.topic())) {
-        partitions.put(split.id(), new Partition(split));
+        partitions.put(split, new Partition(split));
         if (split.next() < split.end()) {
           unread.add(split);
         }
@@ -186,8 +197,14 @@ final class KafkaReader<T> implements SourceReader<T, KafkaSplit> {
       fetched.addAll(batch);
     }
     Fetched next = fetched.remove();
-    Partition partition = requireNonNull(partitions.get(next.partition()));
-    if (partition.output != null) {
+    Partition partition = requireNonNull(partitions.get(next.split()));
+    partition.topicId = next.topicId();
+    if (next.gone() != partition.gone) {
+      partition.gone = next.gone();
+      partition.next = next.next();
+      close(partition, output);
+      openNewPartitions(output);
+    } else if (partition.output != null) {
       cursor = new Cursor(partition, partition.output, next);
     }
     return InputStatus.MORE_AVAILABLE;
@@ -197,8 +214,8 @@ final class KafkaReader<T> implements SourceReader<T, KafkaSplit> {
   private void openNewPartitions(ReaderOutput<T> output) {
     assignmentChanged = false;
     for (Partition partition : partitions.values()) {
-      if (partition.output == null && partition.next < partition.end) {
-        partition.output = output.createOutputForSplit(partition.id.toString());
+      if (partition.output == null && !partition.gone && partition.next < partition.end) {
+        partition.output = output.createOutputForSplit(partition.name);
         openPartitions++;
       }
     }
@@ -211,9 +228,15 @@ final class KafkaReader<T> implements SourceReader<T, KafkaSplit> {
     Partition partition = done.partition;
     partition.next = Math.min(done.next, partition.end);
     if (partition.next == partition.end) {
+      close(partition, output);
+    }
+  }
+
+  private void close(Partition partition, ReaderOutput<T> output) {
+    if (partition.output != null) {
       partition.output = null;
       openPartitions--;
-      output.releaseOutputForSplit(partition.id.toString());
+      output.releaseOutputForSplit(partition.name);
     }
   }
 
@@ -224,17 +247,15 @@ final class KafkaReader<T> implements SourceReader<T, KafkaSplit> {
 
   @Override
   public List<KafkaSplit> snapshotState(long checkpointId) {
-    List<KafkaSplit> splits =
-        partitions.values().stream()
-            .map(each -> new KafkaSplit(each.id.topic(), each.id.partition(), each.next, each.end))
-            .toList();
-    if (hasGroup && !splits.isEmpty()) {
-      uncommitted.put(checkpointId, splits);
+    List<KafkaSplit> existing =
+        partitions.values().stream().filter(each -> !each.gone).map(Partition::rest).toList();
+    if (hasGroup && !existing.isEmpty()) {
+      uncommitted.put(checkpointId, existing);
       if (uncommitted.size() > MAX_UNCOMMITTED) {
         uncommitted.pollFirstEntry();
       }
     }
-    return splits;
+    return partitions.values().stream().map(Partition::rest).toList();
   }
 
   @Override

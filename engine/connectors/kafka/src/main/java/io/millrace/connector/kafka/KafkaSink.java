@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  *     .setTopic("totals")
  *     .setKey(Total::customer)
  *     .setValueEncoder(Json.of(Total.class))
- *     .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
  *     .build()
  * }</pre>
  */
@@ -34,7 +33,10 @@ public final class KafkaSink<T> implements CommittingSink<T, Transaction> {
   private final ClientSettings settings;
   private final String topic;
   private final MessageEncoder<T> encoder;
-  private final DeliveryGuarantee guarantee;
+
+  /** Null for the best that the job allows. */
+  private final @Nullable DeliveryGuarantee guarantee;
+
   private final String prefix;
   private final boolean skipsLostTransactions;
 
@@ -63,8 +65,10 @@ public final class KafkaSink<T> implements CommittingSink<T, Transaction> {
     Sender<T> sender = new Sender<>(settings.resolve(), topic, encoder, context);
     try {
       sender.requireTopic(topic);
-      return guarantee == DeliveryGuarantee.EXACTLY_ONCE
-          ? new TransactionalWriter<>(sender, new TransactionalIds(prefix, topic, context), context)
+      boolean exactlyOnce =
+          guarantee == null ? context.getCheckpoints().isPresent() : holdsBackOutput();
+      return exactlyOnce
+          ? new TransactionalWriter<>(sender, new TransactionalIds(prefix, topic, context))
           : new PlainWriter<>(sender);
     } catch (IOException | InterruptedException | RuntimeException e) {
       sender.close();
@@ -75,7 +79,8 @@ public final class KafkaSink<T> implements CommittingSink<T, Transaction> {
   /** Whatever the guarantee is now, a snapshot may hold transactions. */
   @Override
   public Committer<Transaction> createCommitter(RuntimeContext context) {
-    return new KafkaCommitter(settings, skipsLostTransactions, context);
+    return new KafkaCommitter(
+        settings, new TransactionalIds(prefix, topic, context), skipsLostTransactions, context);
   }
 
   @Override
@@ -91,7 +96,7 @@ public final class KafkaSink<T> implements CommittingSink<T, Transaction> {
     private @Nullable KeySelector<T, String> key;
     private @Nullable Encoder<T> valueEncoder;
     private @Nullable MessageEncoder<T> messageEncoder;
-    private DeliveryGuarantee guarantee = DeliveryGuarantee.AT_LEAST_ONCE;
+    private @Nullable DeliveryGuarantee guarantee;
     private String prefix = "millrace";
     private boolean skipsLostTransactions;
 
@@ -141,7 +146,7 @@ public final class KafkaSink<T> implements CommittingSink<T, Transaction> {
       return this;
     }
 
-    /** The default is {@link DeliveryGuarantee#AT_LEAST_ONCE}. */
+    /** By default, exactly once in a job with checkpoints, and at least once in one without. */
     public Builder<T> setDeliveryGuarantee(DeliveryGuarantee guarantee) {
       this.guarantee = guarantee;
       return this;

@@ -3,7 +3,8 @@ package io.millrace.connector.kafka;
 import io.millrace.api.InvalidJobException;
 import io.millrace.api.format.Decoder;
 import io.millrace.api.source.Boundedness;
-import io.millrace.api.source.Source;
+import io.millrace.api.source.ResumableSource;
+import io.millrace.api.source.ResumeContext;
 import io.millrace.api.source.SourceReader;
 import io.millrace.api.source.SourceReaderContext;
 import io.millrace.api.source.SplitEnumerator;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  *     .build()
  * }</pre>
  */
-public final class KafkaSource<T> implements Source<T, KafkaSplit, KafkaEnumerator.State> {
+public final class KafkaSource<T> implements ResumableSource<T, KafkaSplit, KafkaEnumerator.State> {
   private static final long serialVersionUID = 1L;
 
   static final String GROUP = "group.id";
@@ -64,6 +65,13 @@ public final class KafkaSource<T> implements Source<T, KafkaSplit, KafkaEnumerat
   public SplitEnumerator<KafkaSplit, KafkaEnumerator.State> createEnumerator(
       SplitEnumeratorContext<KafkaSplit> context, KafkaEnumerator.@Nullable State restored) {
     return new KafkaEnumerator(settings, subscription, context, restored);
+  }
+
+  @Override
+  public KafkaEnumerator.State resume(
+      KafkaEnumerator.State state, ResumeContext<KafkaSplit> context)
+      throws IOException, InterruptedException {
+    return new Resumption(settings, subscription).of(state, context.hasFinished());
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.millrace.api.InvalidJobException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,6 +15,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -45,45 +48,68 @@ final class PartitionFinder implements AutoCloseable {
     admin = cluster.openAdmin();
   }
 
-  /** Finds the partitions beyond the first {@code known} of each topic. */
-  List<KafkaSplit> find(Map<String, Integer> known, Offsets start)
+  /**
+   * What a search has found.
+   *
+   * @param known with the topics and partitions of the splits
+   */
+  record Found(KnownTopics known, List<KafkaSplit> splits) {}
+
+  /** Finds the partitions that are not known yet, of the topics that are {@code wanted}. */
+  Found find(KnownTopics before, Offsets start, Predicate<String> wanted)
       throws IOException, InterruptedException {
-    List<TopicPartition> found = new ArrayList<>();
-    partitionCounts()
-        .forEach(
-            (topic, count) -> {
-              for (int i = known.getOrDefault(topic, 0); i < count; i++) {
-                found.add(new TopicPartition(topic, i));
-              }
-            });
-    if (found.isEmpty()) {
-      return List.of();
+    Map<String, TopicDescription> topics = describe();
+    String clusterId = String.valueOf(await(admin.describeCluster().clusterId()));
+    KnownTopics known = before.copy();
+    known.forgetUnidentifiedExcept(topics.keySet());
+    Map<TopicPartition, String> found = new LinkedHashMap<>();
+    topics.forEach(
+        (name, topic) -> {
+          if (wanted.test(name)) {
+            String id = topic.topicId().toString();
+            int count = topic.partitions().size();
+            int first = known.learn(new KnownTopics.Topic(name, id, clusterId, count, 0));
+            IntStream.range(first, count).forEach(i -> found.put(new TopicPartition(name, i), id));
+          }
+        });
+    List<KafkaSplit> splits = found.isEmpty() ? List.of() : splitsOf(found, start);
+    if (subscription.end() != null) {
+      // A bounded source takes the topics that it did not have, and nothing more of the others.
+      splits = splits.stream().filter(split -> !before.hasName(split.topic())).toList();
+      splits.forEach(known::addEnd);
     }
-    Map<TopicPartition, Long> starts = offsets(found, start);
+    return new Found(known, splits);
+  }
+
+  private List<KafkaSplit> splitsOf(Map<TopicPartition, String> topicIds, Offsets start)
+      throws IOException, InterruptedException {
+    List<TopicPartition> partitions = List.copyOf(topicIds.keySet());
+    Map<TopicPartition, Long> starts = offsets(partitions, start);
     Offsets end = subscription.end();
-    Map<TopicPartition, Long> ends = end == null ? Map.of() : offsets(found, end);
-    return found.stream()
+    Map<TopicPartition, Long> ends = end == null ? Map.of() : offsets(partitions, end);
+    return partitions.stream()
         .map(
             id ->
                 new KafkaSplit(
                     id.topic(),
                     id.partition(),
                     requireNonNull(starts.get(id)),
-                    ends.getOrDefault(id, KafkaSplit.NO_END)))
+                    ends.getOrDefault(id, KafkaSplit.NO_END),
+                    topicIds.get(id)))
         .toList();
   }
 
-  private Map<String, Integer> partitionCounts() throws IOException, InterruptedException {
+  private Map<String, TopicDescription> describe() throws IOException, InterruptedException {
     List<String> topics =
         subscription.pattern() == null
             ? subscription.topics()
             : await(admin.listTopics().names()).stream().filter(subscription::includes).toList();
-    Map<String, Integer> counts = new TreeMap<>();
+    Map<String, TopicDescription> described = new TreeMap<>();
     List<String> missing = new ArrayList<>();
     for (Map.Entry<String, KafkaFuture<TopicDescription>> topic :
         admin.describeTopics(topics).topicNameValues().entrySet()) {
       try {
-        counts.put(topic.getKey(), await(topic.getValue()).partitions().size());
+        described.put(topic.getKey(), await(topic.getValue()));
       } catch (UnknownTopicOrPartitionException e) {
         missing.add(topic.getKey());
       }
@@ -91,7 +117,7 @@ final class PartitionFinder implements AutoCloseable {
     if (subscription.pattern() == null && !missing.isEmpty()) {
       throw cluster.missing(missing);
     }
-    return counts;
+    return described;
   }
 
   private Map<TopicPartition, Long> offsets(List<TopicPartition> partitions, Offsets wanted)

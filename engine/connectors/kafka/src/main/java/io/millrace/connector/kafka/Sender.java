@@ -12,12 +12,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
@@ -42,6 +44,12 @@ final class Sender<T> implements AutoCloseable {
   private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
   private final Callback onAnswer;
 
+  /** Hears, on a producer's thread, where each record was written. */
+  private volatile Consumer<RecordMetadata> onWritten = written -> {};
+
+  /** What a stall means while the brokers answer, if that is known. */
+  private volatile @Nullable String suspicion;
+
   Sender(Cluster cluster, String topic, KafkaSink.MessageEncoder<T> encoder, RuntimeContext context)
       throws IOException {
     this.cluster = cluster;
@@ -54,8 +62,18 @@ final class Sender<T> implements AutoCloseable {
           watch.end();
           if (thrown != null) {
             failure.compareAndSet(null, thrown);
+          } else {
+            onWritten.accept(metadata);
           }
         };
+  }
+
+  void onWritten(Consumer<RecordMetadata> listener) {
+    onWritten = listener;
+  }
+
+  void suspect(@Nullable String cause) {
+    suspicion = cause;
   }
 
   Cluster cluster() {
@@ -100,6 +118,7 @@ final class Sender<T> implements AutoCloseable {
   private String diagnose() {
     DescribeTopicsOptions briefly = new DescribeTopicsOptions().timeoutMs(DIAGNOSIS_MILLIS);
     List<String> deleted = new ArrayList<>();
+    List<String> described = new ArrayList<>();
     admin
         .describeTopics(List.copyOf(knownTopics), briefly)
         .topicNameValues()
@@ -109,9 +128,15 @@ final class Sender<T> implements AutoCloseable {
                   answer.toCompletionStage().handle((found, e) -> e).toCompletableFuture().join();
               if (refusal instanceof UnknownTopicOrPartitionException) {
                 deleted.add(name);
+              } else if (refusal == null) {
+                described.add(name);
               }
             });
-    return deleted.isEmpty() ? cluster.noAnswer() : cluster.missingText(deleted);
+    if (!deleted.isEmpty()) {
+      return cluster.missingText(deleted);
+    }
+    String cause = suspicion;
+    return cause == null || described.isEmpty() ? cluster.noAnswer() : cause;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback hears the same.

@@ -65,6 +65,12 @@ final class StallWatch implements AutoCloseable {
     ended.incrementAndGet();
   }
 
+  /** Part of a long call has been answered. */
+  void progress() {
+    begin();
+    end();
+  }
+
   /** Repeats a call until the cluster answers it. */
   <R> R await(Call<R> call) throws IOException, InterruptedException {
     begin();

@@ -21,6 +21,13 @@ record Subscription(
     boolean skipsLostOffsets)
     implements Serializable {
 
+  /** What a resume compares. Snapshots hold it, so keep its names. */
+  record Extent(boolean bounded, @Nullable String pattern) {}
+
+  Extent extent() {
+    return new Extent(end != null, pattern == null ? null : pattern.pattern());
+  }
+
   boolean includes(String topic) {
     return pattern == null ? topics.contains(topic) : pattern.matcher(topic).matches();
   }

@@ -37,6 +37,14 @@ final class TransactionalIds {
   }
 
   String next() {
+    return ofThisAttempt() + count++;
+  }
+
+  boolean isOfThisAttempt(String id) {
+    return id.startsWith(ofThisAttempt());
+  }
+
+  private String ofThisAttempt() {
     return sink
         + "-"
         + run
@@ -46,8 +54,7 @@ final class TransactionalIds {
         + context.getAttemptNumber()
         + "-"
         + context.getIndexOfThisSubtask()
-        + "-"
-        + count++;
+        + "-";
   }
 
   /** Whether it is this subtask's to clean up, whatever the parallelism was then. */

@@ -1,14 +1,13 @@
 package io.millrace.connector.kafka;
 
 import io.millrace.api.InvalidJobException;
-import io.millrace.api.functions.RuntimeContext;
 import io.millrace.api.sink.CommittingSinkWriter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,10 +24,13 @@ import org.slf4j.LoggerFactory;
 final class TransactionalWriter<T> implements CommittingSinkWriter<T, Transaction> {
   private static final Logger LOG = LoggerFactory.getLogger(TransactionalWriter.class);
 
-  private static final String TIMEOUT = "transaction.timeout.ms";
+  static final String TIMEOUT = "transaction.timeout.ms";
 
   /** The most that brokers allow by default. */
-  private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(15);
+  static final int DEFAULT_TIMEOUT_MILLIS = 15 * 60_000;
+
+  private static final String WAY_OUT =
+      "The sink writes exactly once, in transactions. To do without, call setDeliveryGuarantee(AT_LEAST_ONCE).";
 
   /** While checkpoints keep failing, further transactions wait without a producer. */
   private static final int MAX_WAITING_PRODUCERS = 3;
@@ -42,51 +44,50 @@ final class TransactionalWriter<T> implements CommittingSinkWriter<T, Transactio
   private final TransactionalIds ids;
   private final Transactions transactions;
   private final Deque<Slot> idle = new ArrayDeque<>();
-  private final Map<Transaction, Slot> prepared = new HashMap<>();
+  private final IdentityHashMap<Transaction, Slot> prepared = new IdentityHashMap<>();
+  private final Placement.Recorder placement = new Placement.Recorder();
 
   /** Null until the first record since the last checkpoint. */
   private @Nullable Slot open;
 
-  TransactionalWriter(Sender<T> sender, TransactionalIds ids, RuntimeContext context)
+  /** How many records the open transaction has. */
+  private long sent;
+
+  TransactionalWriter(Sender<T> sender, TransactionalIds ids)
       throws IOException, InterruptedException {
     this.sender = sender;
     this.ids = ids;
     transactions = new Transactions(sender.cluster(), sender.admin(), sender.watch());
-    Slot first = newSlot(); // What the cluster refuses shows now, and not at the first record.
-    idle.add(first);
+    sender.onWritten(placement::add);
+    // What the cluster refuses shows now, and not at the first record.
+    sender.suspect(
+        "%s starts no transaction. With fewer than three brokers, lower their transaction.state.log.replication.factor and min.isr. %s"
+            .formatted(sender.cluster(), WAY_OUT));
     try {
-      checkInterval(context);
+      idle.add(newSlot());
     } catch (InvalidJobException e) {
-      Sender.drop(first.producer());
-      throw e;
+      throw new InvalidJobException(e.getMessage() + " " + WAY_OUT);
+    } catch (IOException e) {
+      throw new IOException(e.getMessage() + " " + WAY_OUT);
     }
+    sender.suspect(null);
   }
 
-  private void checkInterval(RuntimeContext context) {
-    long timeout =
-        sender
-            .cluster()
-            .property(TIMEOUT)
-            .map(text -> Long.parseLong(text.strip()))
-            .orElse(DEFAULT_TIMEOUT.toMillis());
-    Optional<Long> interval = context.getCheckpoints().map(each -> each.interval().toMillis());
-    if (interval.isEmpty() && context.getIndexOfThisSubtask() == 0) {
-      LOG.warn(
-          "The job takes no checkpoints, so '{}' commits only if its input ends within {} s. Give the job a checkpoint directory.",
-          context.getOperatorName(),
-          timeout / 1000);
-    } else if (interval.isPresent() && interval.get() >= timeout) {
-      throw new InvalidJobException(
-          "Checkpoints are %d ms apart, and Kafka would abort each transaction after %d ms. Shorten the interval, or raise the property %s."
-              .formatted(interval.get(), timeout, TIMEOUT));
-    }
+  @Override
+  public Optional<Duration> lifetime() {
+    return Optional.of(
+        Duration.ofMillis(
+            sender
+                .cluster()
+                .property(TIMEOUT)
+                .map(text -> Integer.parseInt(text.strip()))
+                .orElse(DEFAULT_TIMEOUT_MILLIS)));
   }
 
   private Slot newSlot() throws IOException, InterruptedException {
     String id = ids.next();
     Producer<byte[], byte[]> producer =
-        sender.openProducer(
-            Map.of("transactional.id", id, TIMEOUT, (int) DEFAULT_TIMEOUT.toMillis()));
+        sender.openProducer(Map.of("transactional.id", id, TIMEOUT, DEFAULT_TIMEOUT_MILLIS));
     try {
       sender.watch().run(producer::initTransactions);
       return new Slot(id, producer);
@@ -103,6 +104,7 @@ final class TransactionalWriter<T> implements CommittingSinkWriter<T, Transactio
       open.producer().beginTransaction();
     }
     sender.send(open.producer(), element, timestamp);
+    sent++;
   }
 
   @Override
@@ -119,8 +121,10 @@ final class TransactionalWriter<T> implements CommittingSinkWriter<T, Transactio
                 () ->
                     new IOException(
                         "Kafka aborted transaction '%s' before a checkpoint held it, as it does after %s. Nothing is lost."
-                            .formatted(slot.id(), TIMEOUT)));
+                            .formatted(slot.id(), TIMEOUT)))
+            .with(placement.take(sent));
     open = null;
+    sent = 0;
     if (prepared.size() < MAX_WAITING_PRODUCERS && transaction.epoch() < LAST_EPOCH) {
       prepared.put(transaction, slot);
     } else {

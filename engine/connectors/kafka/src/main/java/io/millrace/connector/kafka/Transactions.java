@@ -51,6 +51,11 @@ record Transactions(Cluster cluster, Admin admin, StallWatch watch) {
         .map(now -> Transaction.of(id, now));
   }
 
+  /** Whether the last transaction of this id is known to be committed. */
+  boolean isCommitted(String id) throws IOException, InterruptedException {
+    return describe(id).filter(now -> now.state() == TransactionState.COMPLETE_COMMIT).isPresent();
+  }
+
   /**
    * Commits or aborts a transaction if it is still open, and says how it has ended. The answer is
    * the coordinator's own record: the errors of EndTxn do not tell "done before" from "expired".

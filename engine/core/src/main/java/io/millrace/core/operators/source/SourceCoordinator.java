@@ -126,6 +126,11 @@ final class SourceCoordinator<S, E> implements OperatorCoordinator, SplitEnumera
   }
 
   @Override
+  public void keepAsBeginning(Object state) {
+    context.keepAsBeginning(EnumeratorStates.encode(state, context.userCode()));
+  }
+
+  @Override
   public void runInCoordinatorThread(Runnable action) {
     context.execute(action);
   }
