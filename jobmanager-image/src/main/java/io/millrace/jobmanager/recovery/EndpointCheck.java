@@ -109,10 +109,11 @@ final class EndpointCheck {
       if (before != null && verdict.amendment() != null) {
         stored.put(operator.id(), amend(before, verdict.amendment()));
       }
-    } else if (onChange == ChangedInput.CONTINUE) {
+    } else if (onChange == ChangedInput.CONTINUE
+        || (onChange == ChangedInput.REREAD && !isSource)) {
       LOG.warn(
           "'{}' goes on as it was stored, as the job is told to. {}", operator.name(), difference);
-    } else if (onChange == ChangedInput.REREAD && isSource) {
+    } else if (onChange == ChangedInput.REREAD) {
       LOG.warn(
           "'{}' reads from the beginning, as the job is told to. {}", operator.name(), difference);
       stored.remove(operator.id());

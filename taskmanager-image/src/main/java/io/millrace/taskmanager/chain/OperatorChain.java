@@ -61,7 +61,7 @@ public final class OperatorChain implements AutoCloseable {
               task.mailbox(), mailboxes.size(), operator, outputs, task.metrics().locator()));
     }
     task.metrics().locator().setHead(operators.get(0).id(), OperatorMailbox.class);
-    OutputWiring wiring = new OutputWiring(task.metrics());
+    OutputWiring wiring = new OutputWiring(task.metrics(), task.descriptor().job().configuration());
     for (int i = partitions.size() - 1; i >= 0; i--) {
       IntermediateDataSet dataSet = task.vertex().producedDataSets().get(i);
       ResultPartition partition = partitions.get(i);

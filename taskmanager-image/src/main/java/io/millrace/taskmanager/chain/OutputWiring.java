@@ -1,9 +1,10 @@
 package io.millrace.taskmanager.chain;
 
+import io.millrace.core.hosting.JobApi;
 import io.millrace.core.jit.Specializer;
+import io.millrace.core.job.JobSettings;
 import io.millrace.core.jobgraph.OperatorId;
 import io.millrace.core.jobgraph.OutputPort;
-import io.millrace.core.serialization.DerivedSerializer;
 import io.millrace.core.serialization.RecordSerializer;
 import io.millrace.core.spi.Input;
 import io.millrace.core.spi.Output;
@@ -31,8 +32,13 @@ final class OutputWiring {
 
   private final Map<OperatorId, Deque<Consumer>> consumers = new HashMap<>();
   private final TaskMetrics metrics;
+  private final boolean copiesInChain;
 
-  OutputWiring(TaskMetrics metrics) {
+  OutputWiring(TaskMetrics metrics, Map<String, String> settings) {
+    // Flink's operators copy their own input.
+    copiesInChain =
+        JobSettings.API.from(settings) == JobApi.MILLRACE
+            && !JobSettings.OBJECT_REUSE.from(settings);
     this.metrics = metrics;
   }
 
@@ -64,7 +70,7 @@ final class OutputWiring {
           .add(consumer.branch());
     }
     if (sides.isEmpty()) {
-      return main.size() == 1 ? only(main.get(0)) : new FanOut(main, producer);
+      return main.size() == 1 ? only(main.get(0).edge()) : new FanOut(main, producer);
     }
     // One record may go to several outputs, so here even an only consumer gets a copy.
     Map<String, Edge> sideEdges = new LinkedHashMap<>();
@@ -72,12 +78,11 @@ final class OutputWiring {
     return new SideOutputs(new FanOut(main, producer), sideEdges);
   }
 
-  /** Flink's operators, whose serializers are their own, copy their input themselves. */
-  private Edge only(FanOut.Branch branch) {
-    if (branch.copier() instanceof DerivedSerializer) {
-      branch.edge().copyRecords();
+  private Edge only(Edge edge) {
+    if (copiesInChain) {
+      edge.copyRecords();
     }
-    return branch.edge();
+    return edge;
   }
 
   /** Chains are built from the tail, so adding at the front gives the order of the program. */

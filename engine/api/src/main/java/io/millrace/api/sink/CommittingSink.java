@@ -29,6 +29,14 @@ public interface CommittingSink<T, C> extends Sink<T> {
   }
 
   /**
+   * Where it writes, as a person would say it, and with no secret. A bounded job does not resume
+   * with another destination, since neither would then hold its whole result.
+   */
+  default Optional<String> destination() {
+    return Optional.empty();
+  }
+
+  /**
    * False if its settings make output appear at once, and it commits only what a snapshot from
    * other settings holds. An endless job may then use it without checkpoints.
    */

@@ -136,7 +136,10 @@ class ReusedObjectsTest {
   void anAsyncFunctionCompletesWithOneObject() throws Exception {
     Cell reused = new Cell();
     AsyncFunction<Cell, Cell> twice =
-        (cell, result) -> result.complete(List.of(reused.fill(cell.key, 2 * cell.value)));
+        (cell, result) -> {
+          result.complete(List.of(reused.fill(cell.key, 2 * cell.value)));
+          reused.fill(0, -1);
+        };
     assertThat(
             AsyncDataStream.orderedWait(cells(), twice, Duration.ofMinutes(1), 10)
                 .map(cell -> cell.value)
@@ -159,6 +162,16 @@ class ReusedObjectsTest {
                 .map(text -> text.reverse().toString())
                 .executeAndCollect())
         .containsExactly("ba");
+  }
+
+  @Test
+  void objectReuseSavesTheCopyInAChain() throws Exception {
+    assumeTrue(Boolean.parseBoolean(chaining));
+    env.configure("pipeline.object-reuse", "true");
+    Probe probe = new Probe();
+    cells().sinkTo(context -> (cell, timestamp) -> probe.add(cell));
+    env.execute();
+    assertThat(probe.events().get(0)).isSameAs(probe.events().get(1));
   }
 
   private static ReduceFunction<Cell> sum() {

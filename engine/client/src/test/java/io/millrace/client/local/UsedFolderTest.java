@@ -7,6 +7,7 @@ import io.millrace.api.DataStream;
 import io.millrace.api.StreamExecutionEnvironment;
 import io.millrace.client.local.Restarts.Job;
 import io.millrace.connector.files.FileSink;
+import io.millrace.core.job.ChangedInput;
 import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.JobSettings;
 import java.io.IOException;
@@ -25,6 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 class UsedFolderTest {
   @TempDir private Path directory;
   @RegisterExtension final Restarts jobs = new Restarts(() -> directory.resolve("checkpoints"));
+
+  private String folder = "out";
 
   @Test
   void aSecondRunIsRefusedUnlessItAppends() throws Exception {
@@ -86,11 +89,27 @@ class UsedFolderTest {
   }
 
   @Test
-  void aFreshStartIsRefused() {
+  void aRefusedFreshStartKeepsTheCheckpoints() {
     runTo(jobs.start(2, this::writeTwice), 100).cancel();
     jobs.set(CheckpointSettings.FRESH_START, "again");
     assertThat(jobs.start(2, this::writeTwice).refusal()).contains(out(), "from the beginning");
-    assertThat(lines()).hasSize(200);
+
+    jobs.settings.remove(CheckpointSettings.FRESH_START.key());
+    jobs.start(2, this::writeTwice).finish();
+    assertThat(lines()).hasSize(600).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aBoundedJobDoesNotResumeIntoAnotherFolderUnlessToldTo() {
+    runTo(jobs.start(2, this::writeTwice), 100).cancel();
+    String first = out();
+    folder = "./out/";
+    runTo(jobs.start(2, this::writeTwice), 150).cancel();
+
+    folder = "other";
+    assertThat(jobs.start(2, this::writeTwice).refusal()).contains("It wrote to " + first, out());
+    jobs.set(ChangedInput.SETTING, "continue").start(2, this::writeTwice).finish();
+    assertThat(lines()).hasSize(300);
   }
 
   /** Two sinks share the folder. */
@@ -114,7 +133,7 @@ class UsedFolderTest {
   }
 
   private String out() {
-    return directory.resolve("out").toString();
+    return directory.resolve(folder).toString();
   }
 
   private List<String> lines() {

@@ -22,6 +22,11 @@ public final class JobSettings {
 
   public static final Setting<Boolean> CHAINING = Setting.flag(Pipeline.CHAINING, true);
 
+  /**
+   * Whether a mutable record goes from one chained operator to the only next one without a copy.
+   */
+  public static final Setting<Boolean> OBJECT_REUSE = Setting.flag("pipeline.object-reuse", false);
+
   /** How often watermark generators are asked; 0 for never. */
   public static final Setting<Duration> WATERMARK_INTERVAL =
       Setting.duration("pipeline.auto-watermark-interval", Duration.ofMillis(200));
@@ -65,6 +70,7 @@ public final class JobSettings {
           PARALLELISM,
           MAX_PARALLELISM,
           CHAINING,
+          OBJECT_REUSE,
           S3_ENDPOINT,
           S3_PATH_STYLE,
           FILE_SINK_APPEND,

@@ -13,11 +13,13 @@ import io.millrace.api.sink.SinkStart;
 import io.millrace.api.time.WatermarkStrategy;
 import io.millrace.core.async.AsyncOperatorFactory;
 import io.millrace.core.jit.Specializer;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.join.IntervalJoinFactory;
 import io.millrace.core.operators.source.SourceOperatorFactory;
 import io.millrace.core.spi.OperatorContext;
 import io.millrace.core.spi.OutputGuard;
 import io.millrace.core.spi.SinkOperatorFactory;
+import io.millrace.core.spi.StartCheck;
 import io.millrace.core.spi.StateDeclaration;
 import io.millrace.core.spi.StreamOperator;
 import io.millrace.core.spi.StreamOperatorFactory;
@@ -94,6 +96,24 @@ public final class OperatorFactories {
     @Override
     public StreamOperator create(OperatorContext context) throws Exception {
       return new SinkOperator(sink, context);
+    }
+
+    @Override
+    public StartCheck.Verdict checkStart(StartCheck check) {
+      String now =
+          sink instanceof CommittingSink<?, ?> committing
+              ? committing.destination().orElse(null)
+              : null;
+      String before = check.earlier() == null ? null : check.earlier().note();
+      boolean splitsResult =
+          check.run() == StartCheck.Run.SAME
+              && RestartSettings.BOUNDED.from(check.configuration())
+              && now != null
+              && before != null
+              && !before.equals(now);
+      String difference =
+          splitsResult ? "It wrote to %s, and now writes to %s.".formatted(before, now) : null;
+      return new StartCheck.Verdict(now, difference, false, null);
     }
 
     @Override

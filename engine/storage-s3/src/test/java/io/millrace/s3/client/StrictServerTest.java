@@ -15,11 +15,13 @@ import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import software.amazon.awssdk.core.sync.RequestBody;
 
 /** The rules of other servers, which {@link StrictProxy} adds to those of SeaweedFS. */
+@Tag("full")
 class StrictServerTest {
   @RegisterExtension static final SeaweedFs SERVER = new SeaweedFs();
 

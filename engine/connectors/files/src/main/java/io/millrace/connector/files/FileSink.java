@@ -12,6 +12,7 @@ import io.millrace.api.sink.CommittingSinkWriter;
 import io.millrace.api.sink.SinkStart;
 import io.millrace.connector.formats.Csv;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -146,6 +147,13 @@ public final class FileSink<T> implements CommittingSink<T, PendingFile> {
   private FileSink<T> with(List<FolderLevel<T>> folders, String suffix, long bytes, long millis) {
     return new FileSink<>(
         root, new Writing<>(writing.encoder(), folders, suffix, bytes, millis), appends);
+  }
+
+  @Override
+  public Optional<String> destination() {
+    return Optional.of(
+        Locations.shown(
+            root.startsWith(Locations.S3) ? root : URI.create(root).normalize().toString()));
   }
 
   @Override
