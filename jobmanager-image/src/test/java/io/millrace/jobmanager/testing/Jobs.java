@@ -49,6 +49,14 @@ public final class Jobs {
     }
   }
 
+  /** A JobManager asks sources and sinks about a start, so their factories must be readable. */
+  private record PaddedFactory(String padding) implements StreamOperatorFactory {
+    @Override
+    public StreamOperator create(OperatorContext context) {
+      throw new UnsupportedOperationException("A JobManager opens no operator");
+    }
+  }
+
   public static Jobs job() {
     return new Jobs();
   }
@@ -62,11 +70,11 @@ public final class Jobs {
   }
 
   public Jobs vertex(String name, int parallelism, String group) {
-    return add(name, parallelism, group, opaque(0), false);
+    return add(name, parallelism, group, padded(0), false);
   }
 
   public Jobs largeVertex(String name, int parallelism, int bytes) {
-    return add(name, parallelism, "default", opaque(bytes), false);
+    return add(name, parallelism, "default", padded(bytes), false);
   }
 
   public Jobs coordinated(String name, int parallelism, OperatorCoordinator.Provider provider) {
@@ -114,6 +122,10 @@ public final class Jobs {
 
   public JobGraph build() {
     return new JobGraph(JobId.random(), "test", List.copyOf(vertices.values()), configuration);
+  }
+
+  private static SerializedValue<StreamOperatorFactory> padded(int size) {
+    return SerializedValue.of(new PaddedFactory("x".repeat(size)), "padding");
   }
 
   private static <T extends Serializable> SerializedValue<T> opaque(int size) {
