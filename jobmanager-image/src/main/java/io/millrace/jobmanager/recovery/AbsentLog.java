@@ -18,8 +18,10 @@ public final class AbsentLog {
     }
     try (Storage storage = durability.opener().open(location, stored.configuration())) {
       JobStore jobs = durability.jobs();
-      boolean hasRun = jobs == null || !jobs.runsOf(stored.id(), storage.location()).isEmpty();
-      if (hasRun && JobLog.read(storage).isEmpty()) {
+      boolean hasRun = jobs == null || jobs.hasStarted(stored.id());
+      if (hasRun
+          && JobLog.read(storage).isEmpty()
+          && new JobSeries(storage).startOf(stored.id()).isEmpty()) {
         throw new MissingFileException(
             "The job has run with checkpoints in %s, and nothing is there. Bring that storage back, or cancel the job."
                 .formatted(storage.location()));

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -63,8 +62,12 @@ final class JobSeries {
     }
   }
 
-  Optional<Member> last(Predicate<Member> wanted) {
-    return newestFirst.stream().filter(wanted).findFirst();
+  Optional<Member> startOf(JobId job) {
+    return newestFirst.stream().filter(member -> member.job().equals(job.hex())).findFirst();
+  }
+
+  Optional<Member> lastStartBy(String command) {
+    return newestFirst.stream().filter(member -> member.command().equals(command)).findFirst();
   }
 
   /** The directory of the job before, also of one that had the name's directory to itself. */

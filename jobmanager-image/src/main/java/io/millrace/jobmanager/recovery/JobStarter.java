@@ -111,10 +111,9 @@ public final class JobStarter {
   private Start startInSeries(JobSeries series, String command)
       throws IOException, FencedException {
     String id = job.id().hex();
-    JobSeries.Member own = series.last(member -> member.job().equals(id)).orElse(null);
+    JobSeries.Member own = series.startOf(job.id()).orElse(null);
     if (own == null) {
-      JobSeries.Member before =
-          series.last(member -> member.command().equals(command)).orElse(null);
+      JobSeries.Member before = series.lastStartBy(command).orElse(null);
       own =
           series.next(
               command,

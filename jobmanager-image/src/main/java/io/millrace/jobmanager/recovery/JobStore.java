@@ -42,6 +42,7 @@ import org.slf4j.LoggerFactory;
 public final class JobStore implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JobStore.class);
   private static final String JOBS = "jobs";
+  private static final String RUNS = "runs-";
   private static final String MARKS = "begun";
   private static final Pattern IN_COPY = Pattern.compile(JOBS + "/[^/]+/([0-9]{1,18})/[^/]+");
   private static final Pattern JAR = Pattern.compile(".*/[0-9]+\\.jar(\\.sealed)?");
@@ -230,8 +231,12 @@ public final class JobStore implements AutoCloseable {
         .toList();
   }
 
+  boolean hasStarted(JobId job) throws IOException {
+    return storage.list(JOBS + "/" + job).stream().anyMatch(path -> path.contains("/" + RUNS));
+  }
+
   private static String runsIn(String location) {
-    return "runs-" + JobDirectory.name(null, location);
+    return RUNS + JobDirectory.name(null, location);
   }
 
   private void delete(String directory) throws IOException {
