@@ -39,6 +39,9 @@ class ExactlyOnceSimulationTest {
             "failure in a commit",
             "savepoint",
             "stopped",
+            "CHANGED_INPUT refused",
+            "UNCLAIMED_STATE refused",
+            "MISSING_SAVEPOINT refused",
             "CANCELED");
   }
 

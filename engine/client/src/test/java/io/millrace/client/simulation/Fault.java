@@ -12,6 +12,8 @@ enum Fault {
   JOB_MANAGER_KILLED,
   /** A second cluster is started while the first, or just its JobManager, is frozen. */
   TAKEN_OVER,
+  /** The job is started once more by mistake, while it runs. */
+  SECOND_START,
   DELAYS,
   PARTITION,
   DUPLICATES,
@@ -55,6 +57,7 @@ enum Fault {
         }
         run.addSite();
       }
+      case SECOND_START -> run.pick(List.of(Mistake.values())).make(run);
       case DELAYS -> {
         for (Connection connection : run.network.openConnections()) {
           (random.nextBoolean() ? connection.first : connection.second)

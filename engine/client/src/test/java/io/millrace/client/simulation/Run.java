@@ -162,6 +162,14 @@ final class Run implements AutoCloseable {
     return new JobGraph(JOB, graph.name(), graph.vertices(), SETTINGS);
   }
 
+  Shape shape() {
+    return shape;
+  }
+
+  Map<String, String> settings() {
+    return SETTINGS;
+  }
+
   Host newHost(String kind) {
     return new Host(simulation, kind + "-" + hosts++);
   }
