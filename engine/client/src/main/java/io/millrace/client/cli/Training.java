@@ -28,7 +28,7 @@ public final class Training {
       """;
 
   private static final String LEDGER =
-      " --class io.millrace.examples.Ledger --checkpoint-interval 50ms -- --records 1000 --output ledger";
+      " --class io.millrace.examples.Ledger --checkpoint-interval 50ms -- --records 1000 --output ";
 
   private final Terminal terminal = Terminal.install();
 
@@ -41,7 +41,7 @@ public final class Training {
     Files.writeString(Path.of("job.yaml"), JOB);
     Training training = new Training();
     training.run("run job.yaml --verbose");
-    training.run("run job.yaml --checkpoint-dir local" + LEDGER);
+    training.run("run job.yaml --checkpoint-dir local" + LEDGER + "one");
     training.runOnACluster();
     System.exit(0);
   }
@@ -56,7 +56,7 @@ public final class Training {
       for (int i = 0; i < 2; i++) {
         DaemonThreads.named("taskmanager").newThread(() -> run("taskmanager" + cluster)).start();
       }
-      run("run job.yaml --checkpoint-dir cluster" + cluster + LEDGER);
+      run("run job.yaml --checkpoint-dir cluster" + cluster + LEDGER + "two");
       run("list" + cluster);
     }
   }
