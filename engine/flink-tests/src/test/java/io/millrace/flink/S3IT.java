@@ -1,6 +1,7 @@
 package io.millrace.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.acme.flink.Copy;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
@@ -64,6 +66,30 @@ class S3IT {
         output.replace("s3:", "s3p:"),
         directory.toString());
     assertThat(Committed.lines(directory.resolve("copy"))).isEqualTo(LedgerLines.sorted());
+  }
+
+  @Test
+  void theKeysInAJobsSettingsWinOverThoseOfItsProcesses() throws Exception {
+    Millrace cluster = Millrace.cluster();
+    String output = S3.newLocation();
+    Map<String, String> settings = settings(1);
+    settings.put("s3.access-key", SeaweedFs.ACCESS_KEY);
+    settings.put("s3.secret-key", SeaweedFs.SECRET_KEY);
+    cluster.run(Millrace.JOBS, Ledger.class, settings, output, "");
+
+    Map<String, String> wrongForCheckpoints = settings(1);
+    Map<String, String> wrongForFiles = new HashMap<>(S3.configuration());
+    for (Map<String, String> wrong : List.of(wrongForCheckpoints, wrongForFiles)) {
+      wrong.put("fs.s3a.access.key", SeaweedFs.ACCESS_KEY);
+      wrong.put("fs.s3a.secret.key", "not-the-key");
+      wrong.put("restart-strategy.type", "none");
+    }
+    String local = directory.toString();
+    assertThatThrownBy(
+            () -> cluster.run(Millrace.JOBS, Ledger.class, wrongForCheckpoints, local, ""))
+        .hasMessageContaining("refused the credentials");
+    assertThatThrownBy(() -> cluster.run(Millrace.JOBS, Copy.class, wrongForFiles, output, local))
+        .hasMessageContaining("403");
   }
 
   private static Map<String, String> settings(int parallelism) {
