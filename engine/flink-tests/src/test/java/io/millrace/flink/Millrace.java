@@ -20,6 +20,8 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -210,5 +212,22 @@ final class Millrace {
     Process process = builder.start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
     return process;
+  }
+
+  /**
+   * The jobs with Flink's Kafka connector and its own Kafka client, as a user would bundle them.
+   */
+  static Path jobsWithKafka(Path directory) throws IOException {
+    Path jar = Files.copy(JOBS, directory.resolve("kafka-job.jar"));
+    Path connector = Path.of("target/kafka-connector");
+    try (FileSystem bundle = FileSystems.newFileSystem(jar);
+        Stream<Path> files = Files.walk(connector)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Path entry = bundle.getPath("/", connector.relativize(file).toString());
+        Files.createDirectories(entry.getParent());
+        Files.copy(file, entry);
+      }
+    }
+    return jar;
   }
 }

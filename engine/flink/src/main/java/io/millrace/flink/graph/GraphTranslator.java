@@ -53,6 +53,9 @@ public final class GraphTranslator {
     Refusals.check(graph, configuration.checkpoints(), program.userCode());
     Map<String, String> settings = configuration.forEngine();
     FlinkRestarts.noteWhetherBounded(graph, settings);
+    if (KeptState.isIn(graph, program.userCode())) {
+      settings.put(JobHost.KEEPS_STATE, "true");
+    }
     if (configuration.checkpoints()
         && configuration.temporaryCheckpoints().isEmpty()
         && !Configuration.fromMap(program.settings())

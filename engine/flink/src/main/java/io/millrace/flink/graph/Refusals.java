@@ -60,6 +60,9 @@ public final class Refusals {
             "The operator '%s' %s".formatted(node.getOperatorName(), problem.get()));
       }
     }
+    if (!checkpoints) {
+      HeldBackOutput.check(graph);
+    }
   }
 
   private static Optional<String> problemOf(

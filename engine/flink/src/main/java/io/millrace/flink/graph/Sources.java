@@ -1,0 +1,26 @@
+package io.millrace.flink.graph;
+
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
+import org.apache.flink.connector.datagen.source.DataGeneratorSource;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
+
+/** Tells which of a Flink job's sources end. */
+final class Sources {
+  /** Flink's users write a sequence up to about Long.MAX_VALUE to mean an endless one. */
+  private static final double ENDLESS = Long.MAX_VALUE / 2.0;
+
+  private Sources() {}
+
+  static boolean ends(SourceOperatorFactory<?> factory) {
+    if (factory.getBoundedness() != Boundedness.BOUNDED) {
+      return false;
+    }
+    Object source = PrivateFields.read(SourceOperatorFactory.class, "source", factory);
+    if (source instanceof DataGeneratorSource<?>) {
+      source = PrivateFields.read(DataGeneratorSource.class, "numberSource", source);
+    }
+    return !(source instanceof NumberSequenceSource numbers)
+        || (double) numbers.getTo() - (double) numbers.getFrom() < ENDLESS;
+  }
+}
