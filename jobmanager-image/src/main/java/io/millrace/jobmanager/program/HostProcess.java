@@ -59,6 +59,7 @@ final class HostProcess {
             ProgramHost.class.getName());
     builder.command().addAll(1, FlinkLibraries.jvmOptions());
     builder.environment().remove(PodContract.TOKEN);
+    InheritedOptions.dropThoseForParent(builder.environment());
     process = builder.redirectErrorStream(true).start();
     requests = process.outputWriter(UTF_8);
     DaemonThreads.named("millrace-program-output").newThread(this::readOutput).start();
