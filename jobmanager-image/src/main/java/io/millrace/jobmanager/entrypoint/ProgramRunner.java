@@ -1,13 +1,18 @@
 package io.millrace.jobmanager.entrypoint;
 
 import io.millrace.api.JobExecutionException;
+import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.Failure;
 import io.millrace.core.joblog.FencedException;
+import io.millrace.core.joblog.JobDirectory;
+import io.millrace.core.joblog.JobLog;
+import io.millrace.core.joblog.Summary;
 import io.millrace.core.program.JarFetcher;
 import io.millrace.core.program.JobCount;
 import io.millrace.core.program.PackagedProgram;
 import io.millrace.core.program.ProgramException;
 import io.millrace.core.storage.MissingFileException;
+import io.millrace.core.storage.Storage;
 import io.millrace.core.storage.Storages;
 import io.millrace.jobmanager.recovery.StoredJob;
 import io.millrace.jobmanager.recovery.Succession;
@@ -32,6 +37,9 @@ record ProgramRunner(JobDefinition definition, Seal seal, Application applicatio
   @Override
   public void run() {
     try {
+      if (definition.takeover().hasLog()) {
+        patiently(this::readLog);
+      }
       Succession succession = new Succession(Storages::open, definition, lastGoodSeal());
       Optional<StoredJob> stored =
           patiently(() -> StoredJob.ofDeployment(Storages::open, definition, seal, scratch()));
@@ -69,6 +77,23 @@ record ProgramRunner(JobDefinition definition, Seal seal, Application applicatio
       application.failed(new Failure(String.valueOf(e.getMessage()), "", false));
     } catch (Throwable thrown) {
       application.failed(Failure.of("Running the program", thrown));
+    }
+  }
+
+  /** A volume that is away looks like a directory in which the job has never run. */
+  private Summary readLog() throws IOException {
+    String location =
+        JobDirectory.location(
+            CheckpointSettings.DIRECTORY.from(definition.configuration()),
+            definition.namespace(),
+            definition.name());
+    try (Storage storage = Storages.open(location, definition.configuration())) {
+      return JobLog.read(storage)
+          .orElseThrow(
+              () ->
+                  new MissingFileException(
+                      "The job has run in %s, which now has no log. Bring its files back, or to start afresh set spec.job.upgradeMode to stateless and change spec.restartNonce."
+                          .formatted(storage.location())));
     }
   }
 

@@ -50,7 +50,8 @@ record Launches(Situation now, StateGuard guard) {
                 initialSavepoint(),
                 guard.startsAfresh(),
                 lastGood == null ? 0 : lastGood.number(),
-                inheritsRollback() ? Rollback.STATE : Rollback.NONE));
+                inheritsRollback() ? Rollback.STATE : Rollback.NONE,
+                hasLog() && !guard.startsAfresh() && !guard.leavesItsDirectory()));
     String why =
         now.hasHalted(ToOperator.Halt.ROLLBACK_REFUSED)
             ? now.progress.verdict().message() + " "
@@ -83,7 +84,7 @@ record Launches(Situation now, StateGuard guard) {
             now.deployed().number(),
             now.running(),
             new JobDefinition.Takeover(
-                null, false, lastGood == null ? 0 : lastGood.number(), Rollback.NONE));
+                null, false, lastGood == null ? 0 : lastGood.number(), Rollback.NONE, hasLog()));
     return new Course(
         deploying(
             launch,
@@ -101,7 +102,7 @@ record Launches(Situation now, StateGuard guard) {
         copy(
             lastGood.number(),
             lastGood.revision(),
-            new JobDefinition.Takeover(null, false, lastGood.number(), Rollback.WHOLE));
+            new JobDefinition.Takeover(null, false, lastGood.number(), Rollback.WHOLE, hasLog()));
     return new Course(
         deploying(
             launch,
@@ -151,6 +152,13 @@ record Launches(Situation now, StateGuard guard) {
         had,
         TaskManagerSpec.podsFor(
             revision.parallelism(), spec.taskManagerOrDefault().slotsOrDefault()));
+  }
+
+  /** The directory of a job that has finished may have been cleared away. */
+  private boolean hasLog() {
+    return now.isDeployed()
+        && now.deployed().stateDirectory() != null
+        && now.state() != JobState.FINISHED;
   }
 
   /** The status has said that the good state is back, and the log may not say so yet. */

@@ -117,7 +117,7 @@ public final class Planner {
       amended = amended.serving(job.getSpec());
     }
     if (stored.isDurable() && deployed.state().isLive()) {
-      amended = amended.withSavepointUsed();
+      amended = amended.afterItsStart();
     }
     if (!amended.equals(stored)) {
       steps.add(new Step.Amend(amended));

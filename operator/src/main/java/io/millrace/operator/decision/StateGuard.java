@@ -83,7 +83,7 @@ record StateGuard(Situation now) {
         : Optional.empty();
   }
 
-  private boolean leavesItsDirectory() {
+  boolean leavesItsDirectory() {
     String directory = now.isDeployed() ? now.deployed().stateDirectory() : null;
     return directory != null && !directory.equals(Specs.directory(now.spec()));
   }

@@ -21,8 +21,8 @@ public record Release(Launch launch, FlinkJobSpec spec, Installation installatio
     return new Release(launch, adopted, installation, token);
   }
 
-  /** Once the job's log has its initial savepoint, no later deployment is to be given that. */
-  public Release withSavepointUsed() {
+  /** Once its job has run, there is a log, and that has the initial savepoint. */
+  public Release afterItsStart() {
     JobDefinition.Takeover was = launch.takeover();
     return new Release(
         new Launch(
@@ -30,7 +30,8 @@ public record Release(Launch launch, FlinkJobSpec spec, Installation installatio
             launch.copyOf(),
             launch.parallelism(),
             launch.taskManagers(),
-            new JobDefinition.Takeover(null, was.afresh(), was.lastGood(), was.rollback())),
+            new JobDefinition.Takeover(
+                null, was.afresh(), was.lastGood(), was.rollback(), /* hasLog= */ true)),
         spec,
         installation,
         token);

@@ -201,7 +201,7 @@ class RolloutTest {
         .assertIs(JobState.RUNNING, Reason.ROLLED_BACK, "It is RESTARTING.");
 
     assertThat(world.takeover())
-        .isEqualTo(new JobDefinition.Takeover(null, false, good, Rollback.WHOLE));
+        .isEqualTo(new JobDefinition.Takeover(null, false, good, Rollback.WHOLE, true));
     world.apply(spec("A")).assertIs(JobState.RUNNING, Reason.RUNNING);
     assertThat(world.history()).containsExactly("A", "Crashing", "A");
   }
@@ -222,7 +222,7 @@ class RolloutTest {
     assertThat(world.history()).containsExactly("A", "Crashing", "A");
 
     assertThat(world.apply(spec("C")).apply(spec("D")).takeover())
-        .isEqualTo(new JobDefinition.Takeover(null, false, good, Rollback.STATE));
+        .isEqualTo(new JobDefinition.Takeover(null, false, good, Rollback.STATE, true));
     assertThat(world.apply(spec("E, upgradeMode: stateless")).takeover())
         .isEqualTo(new JobDefinition.Takeover(null, true, good, Rollback.NONE));
     world.pass(TIMEOUT).silence = null;

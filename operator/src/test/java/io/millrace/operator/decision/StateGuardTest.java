@@ -140,6 +140,16 @@ class StateGuardTest {
   }
 
   @Test
+  void aJobThatHasRunExpectsItsLogUnlessItStartsAfresh() {
+    World world = World.running(spec("A"));
+    assertThat(world.takeover().hasLog()).isFalse();
+    assertThat(world.releases.values()).allMatch(stored -> stored.launch().takeover().hasLog());
+
+    assertThat(world.apply(spec("B")).takeover().hasLog()).isTrue();
+    assertThat(world.apply(spec(STATELESS)).takeover().hasLog()).isFalse();
+  }
+
+  @Test
   void aFreshStartIsCarriedOverAnEditUntilItHasHappened() {
     World world = World.running(spec("A"));
     world.silence = new Contact.None();
@@ -221,8 +231,7 @@ class StateGuardTest {
     assertThat(world.takeover().initialSavepoint()).isEqualTo("/first");
 
     world.jobManager().status = JobStatus.FAILED;
-    assertThat(world.settle().apply(spec(used) + MEMORY).takeover())
-        .isEqualTo(JobDefinition.Takeover.RESUME);
+    assertThat(world.settle().apply(spec(used) + MEMORY).takeover().initialSavepoint()).isNull();
     assertThat(world.apply(spec(used) + NONCE).takeover().initialSavepoint()).isNull();
     assertThat(world.apply(spec(STATELESS) + NONCE).history()).hasSize(3);
   }

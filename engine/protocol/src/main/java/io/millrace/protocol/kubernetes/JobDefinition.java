@@ -24,14 +24,24 @@ public record JobDefinition(
   /**
    * What a deployment does about the state that it finds at its first start.
    *
-   * @param initialSavepoint what a job that has never started starts from
+   * @param initialSavepoint the spec's, until the job has run with it
    * @param afresh whether it drops the job's checkpoints
    * @param lastGood the deployment that a rollback would go back to, or 0
+   * @param hasLog whether the job has run in its directory, so that an empty one is a fault
    */
   public record Takeover(
-      @Nullable String initialSavepoint, boolean afresh, long lastGood, Rollback rollback) {
+      @Nullable String initialSavepoint,
+      boolean afresh,
+      long lastGood,
+      Rollback rollback,
+      boolean hasLog) {
     /** It resumes from whatever there is. */
     public static final Takeover RESUME = new Takeover(null, false, 0, Rollback.NONE);
+
+    public Takeover(
+        @Nullable String initialSavepoint, boolean afresh, long lastGood, Rollback rollback) {
+      this(initialSavepoint, afresh, lastGood, rollback, /* hasLog= */ false);
+    }
   }
 
   /** A deployment's part in going back to the last good one. */
