@@ -8,7 +8,6 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.core.job.Protections;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -16,6 +15,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import io.millrace.core.job.Digests;
 import io.millrace.core.job.Durations;
 import io.millrace.core.job.JobStatus;
+import io.millrace.core.job.Protections;
 import io.millrace.protocol.bus.Json;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -57,7 +57,7 @@ class ArchitectureTest {
               "protocol",
               new Allowed(
                   "api core",
-                  "org.slf4j io.vertx com.fasterxml.jackson io.micrometer io.prometheus")),
+                  "org.slf4j io.vertx com.fasterxml.jackson io.netty io.micrometer io.prometheus")),
           Map.entry("jobmanager", new Allowed("api core protocol", "org.slf4j io.vertx")),
           Map.entry(
               "taskmanager",
@@ -83,7 +83,11 @@ class ArchitectureTest {
    * durations, and the settings that are refused.
    */
   private static final Set<String> CORE_FOR_OPERATOR =
-      Set.of(JobStatus.class.getName(), Digests.class.getName(), Durations.class.getName(), Protections.class.getName());
+      Set.of(
+          JobStatus.class.getName(),
+          Digests.class.getName(),
+          Durations.class.getName(),
+          Protections.class.getName());
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()

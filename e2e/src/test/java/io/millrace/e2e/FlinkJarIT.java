@@ -4,6 +4,7 @@ import static io.millrace.e2e.Namespace.flinkJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.acme.flink.LedgerLines;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -57,6 +58,35 @@ class FlinkJarIT {
                 .sorted()
                 .toList())
         .isEqualTo(LedgerLines.sorted());
+  }
+
+  @Test
+  void withoutCheckpointsItsStateIsGivenUpOnlyWhenThatIsAskedFor() {
+    Ledger.prepare(namespace);
+    Ledger.shell(namespace, "touch /data/brake");
+    Ledger ledger = new Ledger(namespace, "ledger");
+    ledger
+        .apply(
+            """
+            flinkVersion: v2_3, checkpointing: null, upgrade: {skipCheck: true},
+            job: {%s, entryClass: com.acme.flink.Ledger, args: [%s, /data/brake]},
+            taskManager: {resources: {limits: {memory: 640Mi}}}, %s
+            """
+                .formatted(JAR, ledger.output(), Namespace.WITH_JOBS_JAR)
+                .replace('\n', ' '))
+        .await("Running");
+    List<String> first = ledger.pods();
+
+    ledger.patch("job: {parallelism: 1}").await("StateWouldBeLost");
+    ledger.patch("job: {parallelism: 2, state: suspended}").await("StateWouldBeLost");
+    ledger
+        .patch("job: {state: null}, taskManager: {resources: {limits: {memory: 700Mi}}}")
+        .await("StateWouldBeLost");
+    assertThat(ledger.pods()).isEqualTo(first);
+
+    ledger.patch("job: {upgradeMode: stateless}").await("Running");
+    assertThat(ledger.pods()).doesNotContainAnyElementsOf(first);
+    assertThat(namespace.warnings("ledger", "StartingWithoutState")).hasSize(1);
   }
 
   @Test

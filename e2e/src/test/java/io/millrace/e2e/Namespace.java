@@ -216,6 +216,15 @@ final class Namespace implements BeforeEachCallback, AfterEachCallback {
         .toList();
   }
 
+  /** The messages of the job's Warning events with this reason. */
+  List<String> warnings(String job, String reason) {
+    return get(
+            "events",
+            "--field-selector",
+            "type=Warning,reason=%s,involvedObject.name=%s".formatted(reason, job))
+        .findValuesAsText("message");
+  }
+
   private static String selector(String job, String component) {
     return "app.kubernetes.io/instance=%s,app.kubernetes.io/component=%s".formatted(job, component);
   }

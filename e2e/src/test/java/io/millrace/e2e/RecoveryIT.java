@@ -95,6 +95,54 @@ class RecoveryIT {
     ledger.finishExactly();
   }
 
+  @Test
+  @Tag("full")
+  void anEndlessJobOutlastsAFaultAndSaysWhyAndANewVersionThatKeepsFailingIsRolledBack() {
+    namespace.shareJobsJar();
+    String job = "job: {entryClass: 'io.millrace.e2e.jobs.Programs$NeedsAFile', args: [/data/%s]}";
+    Ledger.shell(namespace, "touch /data/up");
+    ledger.apply(
+        job.formatted("up").replace("{", "{jarURI: 'local:///jobs/jobs.jar', ")
+            + ", flinkConfiguration: {restart-strategy.exponential-delay.max-backoff: 200ms}, "
+            + Namespace.WITH_JOBS_JAR);
+    ledger.awaitStatus(status -> status.has("lastCheckpoint"));
+
+    Ledger.shell(namespace, "rm /data/up");
+    ledger.awaitStatus(
+        status ->
+            status.path("restarts").asInt() > 12
+                && status.path("state").asText().equals("Restarting")
+                && status.path("message").asText().contains("/data/up is down"));
+    Ledger.shell(namespace, "touch /data/up");
+    ledger.await("Running");
+
+    assertThat(ledger.patch(job.formatted("never")).await("RolledBack").path("message").asText())
+        .contains("/data/never is down");
+    assertThat(
+            ledger
+                .awaitStatus(status -> status.path("state").asText().equals("Running"))
+                .path("message")
+                .asText())
+        .contains("is back");
+  }
+
+  @Test
+  @Tag("full")
+  void lostPodsDoNotCountAgainstAPersonsLimit() {
+    ledger
+        .apply(
+            THREE_PODS
+                + "flinkConfiguration: {restart-strategy.type: fixed-delay, restart-strategy.fixed-delay.attempts: '1'}")
+        .awaitOutput();
+    for (int lost = 1; lost <= 3; lost++) {
+      int restarts = lost;
+      namespace.kubectl("delete", ledger.taskManagers().get(0), "--grace-period=1");
+      ledger.awaitStatus(status -> status.path("restarts").asInt() >= restarts);
+      ledger.awaitOutput();
+    }
+    ledger.finishExactly();
+  }
+
   /** No kubelet stands behind this Node, so Kubernetes soon finds it lost, and its pod stays. */
   @Test
   @Tag("full")

@@ -97,7 +97,7 @@ class UpgradeIT {
             .formatted(savepoint));
     assertThat(ledger.awaitOutput().path("message").asText())
         .contains("Started from the savepoint");
-    ledger.patch("job: {initialSavepointPath: /data/none}").finishExactly();
+    ledger.finishExactly();
   }
 
   @Test
@@ -119,9 +119,11 @@ class UpgradeIT {
   void aVersionThatNeverRunsIsRolledBackToItsStateEvenUnderStateless() {
     ledger.apply("").awaitOutput();
     ledger.patch(
-        "job: {upgradeMode: stateless}, upgrade: {rollbackTimeout: 40s}, " + TASK_MANAGERS_CRASH);
+        "job: {upgradeMode: stateless}, restartNonce: 1, flinkConfiguration: {file-sink.append: 'true'}, upgrade: {rollbackTimeout: 40s}, "
+            + TASK_MANAGERS_CRASH);
     assertThat(ledger.await("RolledBack").path("message").asText()).contains("is back");
     ledger.awaitMoreLines();
+    assertThat(namespace.jobManagerLog("ledger")).doesNotContain("fetches the jar from its jarURI");
 
     ledger
         .patch("job: {upgradeMode: null}, upgrade: null, taskManager: {podTemplate: null}")
@@ -142,9 +144,9 @@ class UpgradeIT {
         .contains("/data/locked");
     ledger.awaitMoreLines();
     assertThat(ledger.jobManager()).isEqualTo(first);
-    ledger
-        .patch("job: {upgradeMode: null}, checkpointing: {savepointDirectory: null}")
-        .awaitOutput();
+    ledger.patch("checkpointing: {savepointDirectory: /data/open}").awaitOutput();
+    assertThat(ledger.savepoints()).singleElement().asString().contains("/data/open/");
+    ledger.patch("job: {upgradeMode: null}");
 
     ledger.signal(ledger.taskManagers().get(0), "STOP");
     ledger.patch("restartNonce: 2, upgrade: {savepointTimeout: 2s}").awaitOutput();

@@ -1,6 +1,9 @@
 package io.millrace.e2e.jobs;
 
 import io.millrace.api.StreamExecutionEnvironment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Users' programs, good and bad. They run in pods, from this module's test jar. */
@@ -58,6 +61,25 @@ public final class Programs {
     public static void main(String[] args) throws Exception {
       StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
       env.fromData(1 << 30).map(size -> new long[size]).print();
+      env.execute();
+    }
+  }
+
+  /** Never ends, and fails for as long as the file that it is given is missing. */
+  public static final class NeedsAFile {
+    public static void main(String[] args) throws Exception {
+      String file = args[0];
+      StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+      env.fromSequence(0, Long.MAX_VALUE)
+          .filter(
+              number -> {
+                if (!Files.exists(Path.of(file))) {
+                  throw new IOException(file + " is down");
+                }
+                Thread.sleep(10);
+                return false;
+              })
+          .print();
       env.execute();
     }
   }
