@@ -141,6 +141,7 @@ final class EndpointCheck {
         fresh.run(),
         new StartCheck.Earlier(
             before.finished(),
+            source.snapshot().metadata().operators().stream().allMatch(OperatorSnapshot::finished),
             OperatorNotes.noteOf(before),
             OperatorNotes.hadOtherArguments(before, job),
             before.coordinatorState(),

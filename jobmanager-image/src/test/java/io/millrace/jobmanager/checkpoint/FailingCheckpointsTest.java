@@ -18,25 +18,20 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** When a job gives up waiting for a checkpoint and goes back, on a simulated clock. */
 class FailingCheckpointsTest {
   private static final int LIFETIME = 12_000;
 
-  private final SimulatedCluster cluster = new SimulatedCluster();
+  @AutoClose private final SimulatedCluster cluster = new SimulatedCluster();
   private final ScriptedTaskManager taskManager = cluster.addTaskManager("tm", 1);
   private final Jobs job =
       Jobs.job()
           .vertex("a", 1)
           .set(CheckpointSettings.DIRECTORY, "memory:/checkpoints")
           .set(CheckpointSettings.INTERVAL, "1s");
-
-  @AfterEach
-  void close() {
-    cluster.close();
-  }
 
   @Test
   void outputThatWaitsForThreeQuartersOfItsLifetimeRestartsTheJob() {

@@ -11,6 +11,11 @@ public interface ResumeContext<S> {
   /** Whether all its readers had finished. They do not run again, so it can read nothing more. */
   boolean hasFinished();
 
+  /** Whether the whole job had, so that this start would end at once as if all had been read. */
+  default boolean hasJobFinished() {
+    return hasFinished();
+  }
+
   /** Takes the splits that its readers had. They start with none, so the state must hold these. */
   List<S> takeSplits();
 }

@@ -27,6 +27,7 @@ public record StartCheck(
    * The operator in the snapshot that the job starts from.
    *
    * @param finished whether all its subtasks had
+   * @param jobFinished whether those of every operator had
    * @param note what its {@link Verdict} held when the snapshot's job started; null if that is not
    *     known, as for a savepoint that Flink wrote
    * @param otherArguments whether that job is known to have had another class or other arguments
@@ -34,6 +35,7 @@ public record StartCheck(
    */
   public record Earlier(
       boolean finished,
+      boolean jobFinished,
       @Nullable String note,
       boolean otherArguments,
       @Nullable Bytes coordinatorState,

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -182,6 +183,26 @@ class ChangedTopicsTest {
     write(topic, "since", 1);
 
     eventually().untilAsserted(() -> assertThat(seen).containsExactly("since0"));
+  }
+
+  @Test
+  void aFinishedJobIsRefusedOnceItsTopicHasMore() throws Exception {
+    String input = kafka.newTopic(1);
+    write(input, "read", 2);
+    source.setTopics(input).setBounded(Offsets.latest());
+    Callable<?> run =
+        () -> {
+          StreamExecutionEnvironment env = jobs.checkpointing(1, checkpoints);
+          env.fromSource(source.build(), "In").sinkTo(sink());
+          return env.execute("Reader");
+        };
+    run.call();
+    run.call();
+
+    write(input, "unread", 1);
+
+    assertThatThrownBy(run::call).hasMessageContaining("Topic '" + input + "' has records");
+    assertThat(kafka.client.values(topic)).containsExactly("read0", "read1");
   }
 
   /** That job had read 3 and 2 records, and written them with the sink's default of the time. */

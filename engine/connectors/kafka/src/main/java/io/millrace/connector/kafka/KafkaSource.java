@@ -71,7 +71,11 @@ public final class KafkaSource<T> implements ResumableSource<T, KafkaSplit, Kafk
   public KafkaEnumerator.State resume(
       KafkaEnumerator.State state, ResumeContext<KafkaSplit> context)
       throws IOException, InterruptedException {
-    return new Resumption(settings, subscription).of(state, context.hasFinished());
+    Resumption resumption = new Resumption(settings, subscription);
+    if (context.hasJobFinished()) {
+      resumption.checkNothingIsNew(state);
+    }
+    return resumption.of(state, context.hasFinished());
   }
 
   @Override

@@ -78,6 +78,11 @@ final class InputCheck {
     }
 
     @Override
+    public boolean hasJobFinished() {
+      return earlier.jobFinished();
+    }
+
+    @Override
     public List<S> takeSplits() {
       try {
         return absorbed.add(SourceOperator.SPLITS)
