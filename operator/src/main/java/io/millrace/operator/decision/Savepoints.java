@@ -83,7 +83,8 @@ final class Savepoints {
       return wanted;
     }
     boolean lastFailed =
-        Stream.ofNullable(job.getStatus().savepoints())
+        Stream.ofNullable(job.getStatus())
+            .flatMap(status -> Stream.ofNullable(status.savepoints()))
             .flatMap(known -> known.recent().stream().limit(1))
             .anyMatch(attempt -> attempt.path() == null);
     return lastFailed ? null : running.spec().savepointDirectory();

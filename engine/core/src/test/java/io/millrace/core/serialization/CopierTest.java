@@ -21,7 +21,7 @@ class CopierTest {
   void whatIsImmutableOrCannotBeShippedIsHandedOver() {
     for (Object value :
         List.of(
-            "a", new Holder(List.of(1)), new StringBuilder(), new Holder(new StringBuilder()))) {
+            "a", new Holder(List.of(1)), new Object(), new Holder(new Object()))) {
       assertThat(copier.copy(value)).isSameAs(value);
     }
     Holder mutable = new Holder(new ArrayList<>(List.of(1)));

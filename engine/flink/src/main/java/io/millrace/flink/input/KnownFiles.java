@@ -62,7 +62,7 @@ final class KnownFiles {
   void tagSome() {
     long deadline = System.nanoTime() + TAGGING.toNanos();
     Folders folders = new Folders();
-    for (KnownFile file : byPath.values()) {
+    for (KnownFile file : all()) {
       if (file.tag() == null && System.nanoTime() - deadline < 0) {
         try {
           byPath.replace(file.path(), file, file.withTag(folders.tagOf(file)));
