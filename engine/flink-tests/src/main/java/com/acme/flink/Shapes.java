@@ -49,7 +49,8 @@ public final class Shapes {
       case "sql-filter" -> insert(words, "'print'", "SELECT n + 1 FROM numbers WHERE n > 2");
       case "sql-sum" -> insert(words, "'print'", "SELECT SUM(n) FROM numbers");
       case "sql-files" ->
-          insert(words, "'filesystem', 'path' = 'unused', 'format' = 'csv'", "SELECT n FROM numbers");
+          insert(
+              words, "'filesystem', 'path' = 'unused', 'format' = 'csv'", "SELECT n FROM numbers");
       default -> throw new IllegalArgumentException(args[0]);
     }
     env.execute();
