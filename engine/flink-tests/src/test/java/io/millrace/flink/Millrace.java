@@ -24,6 +24,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -225,7 +226,9 @@ final class Millrace {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         Path entry = bundle.getPath("/", connector.relativize(file).toString());
         Files.createDirectories(entry.getParent());
-        Files.copy(file, entry);
+        // Both list factories in a file of the same name.
+        Files.write(
+            entry, Files.readAllBytes(file), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
       }
     }
     return jar;
