@@ -42,6 +42,10 @@ final class Application implements ClusterClient {
   private @Nullable ManagedJob job;
   private @Nullable Failure programFailure;
   private boolean awaitsMain = true;
+
+  /** Said at the end of a job whose {@code main} was not seen to end, and may have had another. */
+  private String caveat = "";
+
   private @Nullable Outcome outcome;
 
   private record Outcome(JobStatus status, String message, ToOperator.@Nullable Halt halt) {
@@ -69,14 +73,19 @@ final class Application implements ClusterClient {
   /** Runs what an earlier JobManager of this deployment stored, in place of the program. */
   void recover(StoredJob stored) {
     CompletableFuture<JobResult> unused = run(stored, /* recovered= */ true);
-    mainReturned();
+    giveUpOnMain(" The JobManager was restarted, so no code after execute() has run since.");
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
   private CompletableFuture<JobResult> run(StoredJob submitted, boolean recovered) {
     CompletableFuture<JobResult> result = new CompletableFuture<>();
     result.whenComplete(
-        (ended, refusal) -> jobManager.loop().schedule(MAIN_GRACE, this::mainReturned));
+        (ended, refusal) ->
+            jobManager
+                .loop()
+                .schedule(
+                    MAIN_GRACE,
+                    () -> giveUpOnMain(" Its main had not returned, and can run no other job.")));
     change(
         () -> {
           if (outcome != null) {
@@ -126,6 +135,16 @@ final class Application implements ClusterClient {
 
   void mainReturned() {
     change(() -> awaitsMain = false);
+  }
+
+  private void giveUpOnMain(String consequence) {
+    change(
+        () -> {
+          if (awaitsMain) {
+            awaitsMain = false;
+            caveat = consequence;
+          }
+        });
   }
 
   /** A job that the program has submitted decides the outcome, whatever the exit code. */
@@ -246,7 +265,7 @@ final class Application implements ClusterClient {
         JobStatus.FINISHED,
         overview.status() == JobStatus.CANCELED
             ? "The program stopped its job."
-            : overview.message());
+            : overview.message() + caveat);
   }
 
   private Outcome progress(@Nullable JobOverview overview) {

@@ -7,8 +7,9 @@ import io.millrace.api.internal.PipelineExecutor;
 import io.millrace.core.hosting.GraphExecutor;
 import io.millrace.core.streamgraph.Ending;
 import io.millrace.core.streamgraph.StreamGraph;
+import io.millrace.core.streamgraph.StreamGraphGenerator;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -22,8 +23,7 @@ final class DetachedEnvironment implements PipelineExecutor, GraphExecutor {
   private final Consumer<String> say;
 
   /** For each thread of the program, since its jobs do not follow those of another. */
-  private final ThreadLocal<List<DetachedJob>> submitted =
-      ThreadLocal.withInitial(CopyOnWriteArrayList::new);
+  private final ThreadLocal<List<DetachedJob>> submitted = ThreadLocal.withInitial(ArrayList::new);
 
   DetachedEnvironment(StreamContextEnvironment jobs, Consumer<String> say) {
     this.jobs = jobs;
@@ -37,7 +37,7 @@ final class DetachedEnvironment implements PipelineExecutor, GraphExecutor {
 
   @Override
   public SubmittedJob execute(Pipeline pipeline) {
-    return submit(() -> jobs.submit(pipeline), Ending.of(pipeline));
+    return submit(() -> jobs.submit(pipeline), StreamGraphGenerator.endingOf(pipeline));
   }
 
   @Override

@@ -107,6 +107,12 @@ public final class StreamGraphGenerator {
     }
   }
 
+  public static Ending endingOf(Pipeline pipeline) {
+    return endlessSource(withInputs(pipeline.transformations())).isPresent()
+        ? Ending.NEVER
+        : Ending.CERTAIN;
+  }
+
   private static Optional<Transformation> endlessSource(List<Transformation> operators) {
     return operators.stream()
         .filter(

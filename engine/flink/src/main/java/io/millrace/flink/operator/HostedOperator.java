@@ -11,6 +11,7 @@ import io.millrace.core.spi.StreamOperator;
 import io.millrace.flink.coordinator.AccumulatorReport;
 import io.millrace.flink.input.ListedSplits;
 import io.millrace.flink.state.Snapshotter;
+import io.millrace.flink.state.StateReads;
 import io.millrace.flink.state.SubtaskStates;
 import io.millrace.flink.task.HostedMailbox;
 import io.millrace.flink.task.StandInEnvironment;
@@ -44,6 +45,7 @@ class HostedOperator implements StreamOperator {
   private final StandInEnvironment environment;
   private final StandInTask task;
   private final Snapshotter snapshots = new Snapshotter();
+  private final StateReads reads = new StateReads();
 
   private final List<Input<?>> inputs = new ArrayList<>();
 
@@ -84,7 +86,7 @@ class HostedOperator implements StreamOperator {
     checkpointId = state.checkpointId();
     // A sink counts its checkpoints on from the restored one, whether or not it has state.
     if (!state.handles().isEmpty() || Roles.isPartOfSink(operator)) {
-      environment.getTaskStateManager().restore(SubtaskStates.open(state), checkpointId);
+      environment.getTaskStateManager().restore(SubtaskStates.open(state, reads), checkpointId);
     }
     // Flink's operators commit what they had prepared as they take up their state.
     if (state.onlyCommits() && !state.handles().isEmpty() && Roles.recoversCommits(operator)) {
@@ -110,7 +112,11 @@ class HostedOperator implements StreamOperator {
 
   private void initializeState() throws Exception {
     initialized = true;
-    operator.initializeState(task.stateInitializer());
+    try {
+      operator.initializeState(task.stateInitializer());
+    } catch (Exception e) {
+      throw reads.firstFault().orElse(e);
+    }
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.millrace.flink.state;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.core.spi.RestoredState;
 import io.millrace.core.spi.StateFile;
 import io.millrace.flink.s3.SeekingStream;
 import java.net.URI;
@@ -22,13 +21,11 @@ final class StoredFile extends FileStateHandle {
   private static final long serialVersionUID = 1L;
   private static final String SCHEME = "millrace";
 
-  private final transient StateFile file;
-  private final transient @Nullable RestoredState source;
+  private final transient SeekingStream.@Nullable Opener source;
 
   /** It can be read only if it has a {@code source}. */
-  StoredFile(StateFile file, @Nullable RestoredState source) {
+  StoredFile(StateFile file, SeekingStream.@Nullable Opener source) {
     super(new Path(SCHEME, null, "/" + file.path()), file.size());
-    this.file = file;
     this.source = source;
   }
 
@@ -46,8 +43,7 @@ final class StoredFile extends FileStateHandle {
 
   @Override
   public FSDataInputStream openInputStream() {
-
-    return new SeekingStream(offset -> requireNonNull(source).readPlain(file, offset));
+    return new SeekingStream(requireNonNull(source));
   }
 
   /** Or else Flink would ask a file system of its own to copy it. */

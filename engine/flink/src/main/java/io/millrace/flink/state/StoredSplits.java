@@ -23,7 +23,8 @@ public final class StoredSplits {
   public static List<byte[]> read(RestoredState state) throws Exception {
     List<OperatorStateHandle> handles = new ArrayList<>();
     for (StateHandle handle : state.handles()) {
-      handles.addAll(SubtaskStates.open(List.of(handle), state).getManagedOperatorState());
+      handles.addAll(
+          SubtaskStates.open(List.of(handle), state, new StateReads()).getManagedOperatorState());
     }
     try (CloseableRegistry streams = new CloseableRegistry();
         OperatorStateBackend backend =

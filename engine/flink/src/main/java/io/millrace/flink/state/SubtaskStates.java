@@ -63,17 +63,20 @@ public final class SubtaskStates {
   private SubtaskStates() {}
 
   /** The state of a subtask, ready to be read. */
-  public static OperatorSubtaskState open(RestoredState restored) {
-    return open(restored.handles(), restored);
+  public static OperatorSubtaskState open(RestoredState restored, StateReads reads) {
+    return open(restored.handles(), restored, reads);
   }
 
-  static OperatorSubtaskState open(List<StateHandle> handles, RestoredState restored) {
+  static OperatorSubtaskState open(
+      List<StateHandle> handles, RestoredState restored, StateReads reads) {
     FileChecksums checksums = checksumsOf(handles.stream());
     return mapStreams(
         unpack(handles),
         stream ->
             StoredFile.behind(stream)
-                .<StreamStateHandle>map(file -> new StoredFile(checksums.addTo(file), restored))
+                .map(checksums::addTo)
+                .<StreamStateHandle>map(
+                    file -> new StoredFile(file, offset -> reads.open(restored, file, offset)))
                 .orElse(stream));
   }
 
