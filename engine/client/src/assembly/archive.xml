@@ -38,6 +38,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/*</include>
         <include>examples/quickstart/*</include>
         <include>examples/quickstart/src/**</include>
