@@ -50,7 +50,8 @@ class FlinkJarIT {
     ledger.awaitMoreLines();
     assertThat(ledger.awaitOutput().path("message").asText()).contains("Resumed from checkpoint");
 
-    ledger.patch("job: {parallelism: 3, args: [%s, /data/no-brake]}".formatted(ledger.output()));
+    ledger.patch("job: {parallelism: 3}, restartNonce: 1").awaitOutput();
+    Ledger.shell(namespace, "rm /data/brake");
     namespace.awaitState("ledger", "Finished");
     assertThat(
             Ledger.shell(namespace, "cat %s/*".formatted(ledger.output()))
