@@ -22,6 +22,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.BasePathBucketAssigner;
 import org.apache.flink.streaming.api.functions.sink.filesystem.rollingpolicies.OnCheckpointRollingPolicy;
+import org.apache.flink.streaming.api.functions.source.FileProcessingMode;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 
 /**
@@ -71,6 +72,8 @@ public final class Reading {
                       Boundedness.CONTINUOUS_UNBOUNDED)
                   .build());
       case "readFile" -> env.readFile(new Lines(), input);
+      case "readFile-watch" ->
+          env.readFile(new Lines(), input, FileProcessingMode.PROCESS_CONTINUOUSLY, 100);
       case "table" ->
           sql(
               env,

@@ -55,9 +55,12 @@ class FileInputIT {
   }
 
   @Tag("full")
-  @ParameterizedTest
-  @ValueSource(strings = {"table"})
-  void resumes(String kind) throws Exception {
+  @Test
+  void soDoesThatOfATable() throws Exception {
+    resumes("table");
+  }
+
+  private void resumes(String kind) throws Exception {
     job.interrupt(kind, jan);
 
     job.assertRefused("jan/a, which is not part of its input", kind, feb);
@@ -153,6 +156,21 @@ class FileInputIT {
     job.assertOutput(JANUARY);
     write("jan/b", LATE);
     job.assertOutput(JANUARY, LATE);
+  }
+
+  @Tag("full")
+  @Test
+  void aWatchingReadFileReadsNothingOfAnotherFolder() throws Exception {
+    write("jan/a", JANUARY.subList(0, 800));
+    job.interrupt("readFile-watch", jan);
+    job.assertRefused("It was the watched path", "readFile-watch", feb);
+
+    job.startFrom(job.stop(job.startSlowly("readFile-watch", jan)));
+    job.assertFails(job.start("readFile-watch", feb), "jan/a, which is not part of its input");
+
+    job.speedUp();
+    job.start("readFile-watch", jan);
+    job.assertOutput(JANUARY.subList(0, 800));
   }
 
   @Tag("full")
