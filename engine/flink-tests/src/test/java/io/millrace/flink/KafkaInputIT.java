@@ -105,6 +105,20 @@ class KafkaInputIT {
     job.assertOutput(old, fresh);
   }
 
+  @Test
+  void aTopicThatIsDeletedUnderAPatternDoesNotHoldUpTheOthers() throws Exception {
+    List<String> deleted = create("day-1", "deleted", 10);
+    List<String> kept = create("day-2", "kept", 10);
+    job.start(broker.address(), "day-.*");
+    job.assertOutput(deleted, kept);
+
+    delete("day-1");
+    List<String> more = write("day-2", "more", 10);
+    job.assertOutput(deleted, kept, more);
+    List<String> last = write("day-2", "last", 10);
+    job.assertOutput(deleted, kept, more, last);
+  }
+
   private static List<String> create(String topic, String prefix, int count) throws Exception {
     kafka.createTopic(topic, 2);
     return write(topic, prefix, count);
