@@ -9,9 +9,6 @@ import com.acme.flink.LedgerLines;
 import io.millrace.broker.KafkaBroker;
 import io.millrace.broker.KafkaClient;
 import io.millrace.core.job.JobId;
-import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,7 +45,7 @@ class KafkaIT {
 
   @Test
   void theOutputIsExactWhenTaskManagersAndAWholeRunAreKilled() throws Exception {
-    Path jar = jarWithConnector();
+    Path jar = Millrace.jobsWithKafka(directory);
     Path brake = Files.createFile(directory.resolve("brake"));
     String checkpoints = directory.resolve("checkpoints").toString();
     try (KafkaBroker broker =
@@ -140,7 +137,7 @@ class KafkaIT {
       Stream<String> command =
           Stream.of(
               "run",
-              jarWithConnector().toString(),
+              Millrace.jobsWithKafka(directory).toString(),
               "--class",
               KafkaStall.class.getName(),
               "-p",
@@ -185,20 +182,5 @@ class KafkaIT {
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(700))
         .atMost(Millrace.PATIENCE);
-  }
-
-  /** The jobs with the connector and its own Kafka client, as a user would bundle them. */
-  private Path jarWithConnector() throws IOException {
-    Path jar = Files.copy(Millrace.JOBS, directory.resolve("kafka-job.jar"));
-    Path connector = Path.of("target/kafka-connector");
-    try (FileSystem bundle = FileSystems.newFileSystem(jar);
-        Stream<Path> files = Files.walk(connector)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        Path entry = bundle.getPath("/", connector.relativize(file).toString());
-        Files.createDirectories(entry.getParent());
-        Files.copy(file, entry);
-      }
-    }
-    return jar;
   }
 }

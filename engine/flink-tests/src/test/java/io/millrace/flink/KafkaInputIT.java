@@ -44,7 +44,7 @@ class KafkaInputIT {
 
   @BeforeEach
   void prepare() throws IOException {
-    job = new Reruns(directory, KafkaJar.writeTo(directory), KafkaReading.class);
+    job = new Reruns(directory, Millrace.jobsWithKafka(directory), KafkaReading.class);
     job.settings.put("parallelism.default", "2");
   }
 

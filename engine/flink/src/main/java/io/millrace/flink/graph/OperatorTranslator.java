@@ -8,6 +8,7 @@ import io.millrace.core.serialization.Bytes;
 import io.millrace.core.text.Secrets;
 import io.millrace.flink.coordinator.HostedCoordinator;
 import io.millrace.flink.coordinator.Messages;
+import io.millrace.flink.input.SourceCheck;
 import io.millrace.flink.operator.FileSinkFolder;
 import io.millrace.flink.operator.HostedOperatorFactory;
 import io.millrace.flink.task.JobDescription;
@@ -48,6 +49,7 @@ final class OperatorTranslator {
   HostedOperatorFactory translate(StreamNode node, OperatorId id, boolean chained) {
     OperatorID flinkId = new OperatorID(HexFormat.of().parseHex(id.hex()));
     StreamOperatorFactory<?> factory = requireNonNull(node.getOperatorFactory());
+    SourceCheck.prepare(factory);
     try {
       Bytes provider =
           node.getCoordinatorProvider(Secrets.hideByForm(node.getOperatorName()), flinkId)

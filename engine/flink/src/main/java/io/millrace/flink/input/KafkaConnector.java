@@ -55,6 +55,14 @@ final class KafkaConnector {
     return subscriber.getClass().getSimpleName().equals("TopicPatternSubscriber");
   }
 
+  /** A pattern's readers would bring a deleted topic back, empty and under a new id. */
+  void createNoTopics() throws ReflectiveOperationException {
+    if (hasPattern()) {
+      Members.get(source, "props", Properties.class)
+          .putIfAbsent("allow.auto.create.topics", "false");
+    }
+  }
+
   /** Whether the program names a split's partition. Of a subscriber of its own, that is assumed. */
   boolean names(Object split) throws ReflectiveOperationException {
     return switch (subscriber.getClass().getSimpleName()) {

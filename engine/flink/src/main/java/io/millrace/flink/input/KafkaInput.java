@@ -120,7 +120,10 @@ record KafkaInput(KafkaConnector connector) implements Input {
   }
 
   @Override
-  public Follower follow(@Nullable CoordinatorState restored, Alarm alarm) {
+  public Follower follow(@Nullable CoordinatorState restored, Alarm alarm)
+      throws ReflectiveOperationException {
+    // The readers of a HybridSource get their source from the coordinator.
+    connector.createNoTopics();
     return new KafkaFollower(
         connector,
         restored != null && restored.account() instanceof Account.Topics topics ? topics : null,

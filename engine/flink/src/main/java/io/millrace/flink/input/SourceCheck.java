@@ -26,6 +26,19 @@ import org.jspecify.annotations.Nullable;
 public final class SourceCheck {
   private SourceCheck() {}
 
+  /** Keeps a source from changing its own input. It comes before the factory is serialized. */
+  public static void prepare(StreamOperatorFactory<?> factory) {
+    try {
+      if (factory instanceof SourceOperatorFactory
+          && Members.find(factory, "source") instanceof Source<?, ?, ?> source
+          && KafkaConnector.isKnown(source)) {
+        new KafkaConnector(source).createNoTopics();
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Flink's KafkaSource has changed", e);
+    }
+  }
+
   /** {@code splits} reads those that the readers have stored. */
   public static Verdict of(
       StreamOperatorFactory<?> factory,
