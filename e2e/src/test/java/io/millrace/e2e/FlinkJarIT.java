@@ -50,8 +50,7 @@ class FlinkJarIT {
     ledger.awaitMoreLines();
     assertThat(ledger.awaitOutput().path("message").asText()).contains("Resumed from checkpoint");
 
-    ledger.patch("job: {parallelism: 3}, restartNonce: 1").awaitOutput();
-    Ledger.shell(namespace, "rm /data/brake");
+    ledger.patch("job: {parallelism: 3, args: [%s, /data/no-brake]}".formatted(ledger.output()));
     namespace.awaitState("ledger", "Finished");
     assertThat(
             Ledger.shell(namespace, "cat %s/*".formatted(ledger.output()))

@@ -13,10 +13,9 @@ import org.apache.flink.connector.datagen.source.DataGeneratorSource;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers, or values that are written in the program. How fast they come does not count. */
-record FixedInput(NumberSequenceSource numbers, String description, List<Serializable> opaqueParts)
-    implements Input {
+record FixedInput(NumberSequenceSource numbers, String description) implements Input {
   static FixedInput of(NumberSequenceSource numbers) {
-    return new FixedInput(numbers, range(numbers.getFrom(), numbers.getTo()), List.of());
+    return new FixedInput(numbers, range(numbers.getFrom(), numbers.getTo()));
   }
 
   static FixedInput of(DataGeneratorSource<?> source)
@@ -25,14 +24,10 @@ record FixedInput(NumberSequenceSource numbers, String description, List<Seriali
     Object function = source.getGeneratorFunction();
     if (function instanceof FromElementsGeneratorFunction
         || function instanceof IndexLookupGeneratorFunction) {
-      return new FixedInput(numbers, elements(numbers.getTo() + 1, function), List.of());
+      return new FixedInput(numbers, elements(numbers.getTo() + 1, function));
     }
-    // A count of Long.MAX_VALUE is how a program asks for no end, and then may tune its function.
-    boolean endless = numbers.getTo() >= Long.MAX_VALUE - 1;
-    return new FixedInput(
-        numbers,
-        range(numbers.getFrom(), numbers.getTo()),
-        endless ? List.of() : List.of(source.getGeneratorFunction()));
+    // Any other function is like a map after the source, which an upgrade may change.
+    return of(numbers);
   }
 
   static String range(long from, long to) {
