@@ -22,17 +22,12 @@ final class Leaders {
 
   /** Reads only what the consumer has cached. A partition with no leader counts as a stall. */
   void check(Consumer<?, ?> consumer, StallWatch watch) {
-    boolean stalled = !leaderless.isEmpty();
     try {
       leaderless = leaderlessIn(consumer);
     } catch (TimeoutException nothingCached) {
       return;
     }
-    if (stalled && leaderless.isEmpty()) {
-      watch.end();
-    } else if (!stalled && !leaderless.isEmpty()) {
-      watch.begin();
-    }
+    watch.setBlocked(!leaderless.isEmpty());
   }
 
   String diagnosis() {

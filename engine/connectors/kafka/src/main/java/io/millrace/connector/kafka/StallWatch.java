@@ -32,6 +32,8 @@ final class StallWatch implements AutoCloseable {
   private final ScheduledExecutorService clock =
       Executors.newSingleThreadScheduledExecutor(Threads.daemon("kafka-watch"));
 
+  private volatile boolean blocked;
+
   // Only the clock's thread touches these.
   private long lastEnded;
   private long stalledSeconds;
@@ -63,6 +65,11 @@ final class StallWatch implements AutoCloseable {
 
   void end() {
     ended.incrementAndGet();
+  }
+
+  /** Says whether part of the work is stuck, which is a stall whatever else is answered. */
+  void setBlocked(boolean blocked) {
+    this.blocked = blocked;
   }
 
   /** Part of a long call has been answered. */
@@ -100,7 +107,7 @@ final class StallWatch implements AutoCloseable {
 
   private void check() {
     long answered = ended.get();
-    if (answered == lastEnded && begun.get() > answered) {
+    if (blocked || (answered == lastEnded && begun.get() > answered)) {
       if (++stalledSeconds == PATIENCE.toSeconds()) {
         String problem = diagnosis.get();
         if (!clock.isShutdown()) {
