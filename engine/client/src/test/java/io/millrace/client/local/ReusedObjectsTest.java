@@ -48,6 +48,7 @@ class ReusedObjectsTest {
 
     long key;
     long value;
+    transient String note;
 
     Cell fill(long key, long value) {
       this.key = key;
@@ -172,6 +173,21 @@ class ReusedObjectsTest {
     cells().sinkTo(context -> (cell, timestamp) -> probe.add(cell));
     env.execute();
     assertThat(probe.events().get(0)).isSameAs(probe.events().get(1));
+  }
+
+  @Test
+  void aTransientFieldPassesAlongAChain() throws Exception {
+    assumeTrue(Boolean.parseBoolean(chaining));
+    assertThat(
+            cells()
+                .map(
+                    cell -> {
+                      cell.note = "#" + cell.value;
+                      return cell;
+                    })
+                .map(cell -> "" + cell.note)
+                .executeAndCollect())
+        .containsExactly("#0", "#1", "#2", "#3", "#4", "#5");
   }
 
   private static ReduceFunction<Cell> sum() {

@@ -26,20 +26,26 @@ public final class Copier {
     return codec.immutable() || Codecs.refuses(codec);
   }
 
+  /** Copies a value for the next function, which sees the original's transient fields. */
   public <T> T copy(T value) {
-    return value.getClass() == handedOver ? value : copyByCodec(value, null);
+    return value.getClass() == handedOver
+        ? value
+        : copyByCodec(value, null, /* withTransients= */ true);
   }
 
   /**
    * Copies a value that takes the place of one that is held. What it has taken over from that one
    * is not copied, or adding to a held collection would cost as much as its size each time.
+   * Transient fields are left out, as in a snapshot, since they may point into the original.
    */
   public <T> T copyToReplace(T value, @Nullable Object held) {
-    return value.getClass() == handedOver || value == held ? value : copyByCodec(value, held);
+    return value.getClass() == handedOver || value == held
+        ? value
+        : copyByCodec(value, held, /* withTransients= */ false);
   }
 
   @SuppressWarnings("unchecked") // A copy has the type of its original.
-  private <T> T copyByCodec(T value, @Nullable Object held) {
+  private <T> T copyByCodec(T value, @Nullable Object held, boolean withTransients) {
     Codec codec = Codecs.of(value.getClass());
     if (handsOver(codec)) {
       handedOver = value.getClass();
@@ -47,7 +53,7 @@ public final class Copier {
     }
     try {
       addParts(held, PART_DEPTH);
-      walker.share(parts);
+      walker.share(parts, withTransients);
       return (T) codec.copy(value, walker);
     } catch (UnsupportedTypeException e) {
       return value;

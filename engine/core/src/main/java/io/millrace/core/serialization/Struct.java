@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * A Java record or a POJO, as the list of its fields.
@@ -62,6 +64,16 @@ public record Struct(Class<?> type, List<Field> fields, Constructor<?> construct
     } catch (IllegalAccessException e) {
       throw new LinkageError(field.toString(), e);
     }
+  }
+
+  /** Those that {@link #fields} leaves out, opened for use. */
+  List<Field> transientFields() {
+    return Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+        .flatMap(owner -> Arrays.stream(owner.getDeclaredFields()))
+        .filter(field -> Modifier.isTransient(field.getModifiers()))
+        .filter(field -> !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
+        .filter(Field::trySetAccessible)
+        .toList();
   }
 
   /**

@@ -35,6 +35,7 @@ final class StructCodec implements Codec {
   private final Struct struct;
   private final List<Member> members = new ArrayList<>();
   private final List<Mutable> mutables = new ArrayList<>();
+  private final List<Field> transients;
   private final boolean isRecord;
   private final boolean immutable;
   private final boolean sizeVaries;
@@ -65,6 +66,7 @@ final class StructCodec implements Codec {
         }
       }
     }
+    transients = struct.transientFields();
     baseSize = size;
     sizeVaries = varies;
     // Asking the class is a call into the JVM, too slow for each copy.
@@ -125,7 +127,7 @@ final class StructCodec implements Codec {
       return value;
     }
     try {
-      return isRecord ? copyRecord(value, walker) : copier().invokeExact(value, walker);
+      return isRecord ? copyRecord(value, walker) : copyPojo(value, walker);
     } catch (Throwable e) {
       throw Handles.unchecked(e);
     }
@@ -156,6 +158,16 @@ final class StructCodec implements Codec {
     } catch (Throwable e) {
       throw Handles.unchecked(e);
     }
+  }
+
+  private Object copyPojo(Object pojo, Walker walker) throws Throwable {
+    Object copy = (Object) copier().invokeExact(pojo, walker);
+    if (walker.sharesTransients()) {
+      for (Field field : transients) {
+        field.set(copy, field.get(pojo));
+      }
+    }
+    return copy;
   }
 
   /** A record whose components all turn out to be immutable is its own copy. */

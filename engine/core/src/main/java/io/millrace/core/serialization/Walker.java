@@ -29,6 +29,7 @@ final class Walker {
   private int lastTag;
   private int depth;
   private List<Object> shared = List.of();
+  private boolean sharesTransients;
 
   Walker(ClassLoader userCode) {
     this(userCode, false);
@@ -87,9 +88,17 @@ final class Walker {
     }
   }
 
-  /** A field that holds one of these very objects holds it in the copy too. */
-  void share(List<Object> objects) {
+  /**
+   * A field that holds one of these very objects holds it in the copy too. With {@code transients},
+   * so does each transient field, whatever it holds.
+   */
+  void share(List<Object> objects, boolean transients) {
     shared = objects;
+    sharesTransients = transients;
+  }
+
+  boolean sharesTransients() {
+    return sharesTransients;
   }
 
   boolean shares(@Nullable Object value) {

@@ -15,13 +15,39 @@ class CopierTest {
     Tally tally;
   }
 
+  static class Line {
+    transient int length;
+  }
+
+  static final class ParsedLine extends Line {
+    final transient StringBuilder parsed = new StringBuilder();
+    String text;
+  }
+
   private final Copier copier = new Copier();
+
+  @Test
+  void transientFieldsReachTheNextFunctionButNotState() {
+    ParsedLine line = new ParsedLine();
+    line.text = "a";
+    line.length = 1;
+    line.parsed.append("A");
+
+    ParsedLine passed = (ParsedLine) copier.copy(new Holder(line)).content();
+    assertThat(passed).isNotSameAs(line);
+    assertThat(passed.length).isEqualTo(1);
+    assertThat(passed.parsed).isSameAs(line.parsed);
+
+    ParsedLine stored = copier.copyToReplace(line, null);
+    assertThat(stored.text).isEqualTo("a");
+    assertThat(stored.length).isZero();
+    assertThat(stored.parsed).isEmpty();
+  }
 
   @Test
   void whatIsImmutableOrCannotBeShippedIsHandedOver() {
     for (Object value :
-        List.of(
-            "a", new Holder(List.of(1)), new Object(), new Holder(new Object()))) {
+        List.of("a", new Holder(List.of(1)), new Object(), new Holder(new Object()))) {
       assertThat(copier.copy(value)).isSameAs(value);
     }
     Holder mutable = new Holder(new ArrayList<>(List.of(1)));
