@@ -78,6 +78,19 @@ class FileInputIT {
   }
 
   @Test
+  void aResumeKeepsItsOutputFolderAndDoesNotReadIt() throws Exception {
+    job.writeTo("jan/out");
+    job.interrupt("files", jan);
+
+    job.writeTo("other");
+    job.assertRefused("jan/out, and now writes to", "files", jan);
+    job.writeTo("jan/./out");
+    job.finish("files", jan);
+    job.finish("files", jan);
+    job.assertOutput(JANUARY);
+  }
+
+  @Test
   void aFinishedJobAccountsForItsFiles() throws Exception {
     accountsForItsFiles("files");
   }

@@ -26,6 +26,7 @@ final class Reruns {
   private final RestClusterClient client =
       new RestClusterClient(URI.create(cluster.address()), null);
   private final Path directory;
+  private String outputFolder = "output";
   private final Path jar;
   private final Class<?> main;
 
@@ -41,6 +42,10 @@ final class Reruns {
 
   static List<String> lines(String prefix, int count) {
     return IntStream.rangeClosed(1, count).mapToObj(n -> prefix + n).toList();
+  }
+
+  void writeTo(String folder) {
+    outputFolder = folder;
   }
 
   void useDirectory(String name) {
@@ -124,7 +129,7 @@ final class Reruns {
   }
 
   private Path output() {
-    return directory.resolve("output");
+    return directory.resolve(outputFolder);
   }
 
   private Path brake() {

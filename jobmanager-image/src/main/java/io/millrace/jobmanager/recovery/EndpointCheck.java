@@ -3,7 +3,9 @@ package io.millrace.jobmanager.recovery;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.InvalidJobException;
+import io.millrace.core.hosting.JobApi;
 import io.millrace.core.job.ChangedInput;
+import io.millrace.core.job.JobSettings;
 import io.millrace.core.jobgraph.ChainedOperator;
 import io.millrace.core.jobgraph.JobGraph;
 import io.millrace.core.jobgraph.JobVertex;
@@ -19,6 +21,7 @@ import io.millrace.jobmanager.snapshot.SubtaskSnapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -63,6 +66,7 @@ final class EndpointCheck {
   private final Map<OperatorId, String> notes = new HashMap<>();
   private final List<Difference> differences = new ArrayList<>();
   private final List<String> unsure = new ArrayList<>();
+  private List<String> destinations = List.of();
 
   /** For {@code takenUp}, see {@link StartRule#isTakenUp}. */
   EndpointCheck(
@@ -78,6 +82,9 @@ final class EndpointCheck {
   }
 
   Result run() throws IOException {
+    // In a hosted job a sink's writer is not the last operator: its committer follows.
+    boolean hosted = JobSettings.API.from(job.configuration()) != JobApi.MILLRACE;
+    List<ChainedOperator> sources = new ArrayList<>();
     for (JobVertex vertex : job.vertices()) {
       Set<OperatorId> read = new HashSet<>();
       vertex.producedDataSets().forEach(output -> read.add(output.from().operator()));
@@ -87,12 +94,19 @@ final class EndpointCheck {
         }
       }
       for (ChainedOperator operator : vertex.operators()) {
-        boolean isSource = vertex.inputs().isEmpty() && operator.input() == null;
-        if (isSource || !read.contains(operator.id())) {
-          check(operator, isSource);
+        if (vertex.inputs().isEmpty() && operator.input() == null) {
+          sources.add(operator);
+        } else if (hosted || !read.contains(operator.id())) {
+          check(operator, /* isSource= */ false);
         }
       }
     }
+    destinations = List.copyOf(notes.values());
+    for (ChainedOperator source : sources) {
+      check(source, /* isSource= */ true);
+    }
+    // Another input says more than the other output that comes with it.
+    differences.sort(Comparator.comparing(difference -> !difference.isSource()));
     return new Result(amended(), new OperatorNotes(notes), differences, unsure);
   }
 
@@ -146,7 +160,8 @@ final class EndpointCheck {
             OperatorNotes.hadOtherArguments(before, job),
             before.coordinatorState(),
             new StoredState(
-                source.snapshot().metadata().id(), before.handles().toList(), source.files())));
+                source.snapshot().metadata().id(), before.handles().toList(), source.files())),
+        destinations);
   }
 
   private static Verdict ask(ChainedOperator operator, StartCheck check) throws IOException {

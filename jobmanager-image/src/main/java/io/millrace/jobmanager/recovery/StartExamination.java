@@ -20,6 +20,7 @@ import io.millrace.jobmanager.snapshot.Snapshot;
 import io.millrace.jobmanager.snapshot.Snapshots;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -184,17 +185,20 @@ record StartExamination(
                   first.sentence(),
                   afresh()));
     }
-    if (!result.unsure().isEmpty()) {
+    // A program must be able to get past its finished job, to resume the one that follows.
+    if (!result.unsure().isEmpty()
+        && ChangedInput.SETTING.from(job.configuration()) != ChangedInput.CONTINUE) {
       throw new InvalidJobException(
-          "%s, and its source '%s' cannot tell whether there is new input. %s"
-              .formatted(hasFinished(), result.unsure().get(0), afresh()));
+          "%s, and its source '%s' cannot tell whether there is new input. %s If there is none, set %s to continue."
+              .formatted(
+                  hasFinished(), result.unsure().get(0), afresh(), ChangedInput.SETTING.key()));
     }
   }
 
   private EndpointCheck.Result ask(
       EndpointCheck.@Nullable From from, StartCheck.Run kind, ChangedInput onChange)
       throws IOException {
-    StartCheck fresh = new StartCheck(job.configuration(), userCode, kind, null);
+    StartCheck fresh = new StartCheck(job.configuration(), userCode, kind, null, List.of());
     return new EndpointCheck(job, fresh, from, onChange, takenUp).run();
   }
 

@@ -8,6 +8,13 @@ public interface ResumeContext<S> {
   /** The job's settings, such as {@code s3.endpoint}. Those that were left unset are missing. */
   Map<String, String> getConfiguration();
 
+  /**
+   * The {@code destination()} of each of the job's sinks. What they have written is no new input.
+   */
+  default List<String> getDestinations() {
+    return List.of();
+  }
+
   /** Whether all its readers had finished. They do not run again, so it can read nothing more. */
   boolean hasFinished();
 

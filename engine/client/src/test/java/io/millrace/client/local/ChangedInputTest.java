@@ -123,8 +123,10 @@ class ChangedInputTest {
     assertThat(jobs.start(1, upTo.apply(200L)).refusal()).contains("'Own'", "other values");
     jobs.set(ChangedInput.SETTING, "continue").start(1, upTo.apply(200L)).finish();
     assertThat(jobs.committed()).hasSize(100);
+    assertThat(jobs.start(1, upTo.apply(200L)).finish().origin()).contains("already finished");
+    jobs.settings.remove(ChangedInput.SETTING.key());
     assertThat(jobs.start(1, upTo.apply(200L)).refusal())
-        .contains("cannot tell whether there is new input");
+        .contains("cannot tell whether there is new input", ChangedInput.SETTING.key());
   }
 
   @Test

@@ -7,6 +7,7 @@ import io.millrace.api.DataStream;
 import io.millrace.api.StreamExecutionEnvironment;
 import io.millrace.client.local.Restarts.Job;
 import io.millrace.connector.files.FileSink;
+import io.millrace.connector.files.FileSource;
 import io.millrace.core.job.ChangedInput;
 import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.JobSettings;
@@ -17,6 +18,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -110,6 +113,31 @@ class UsedFolderTest {
     assertThat(jobs.start(2, this::writeTwice).refusal()).contains("It wrote to " + first, out());
     jobs.set(ChangedInput.SETTING, "continue").start(2, this::writeTwice).finish();
     assertThat(lines()).hasSize(300);
+  }
+
+  @Test
+  void outputBelowTheInputIsNoNewInput() throws IOException {
+    List<String> orders = IntStream.range(0, 5_000).mapToObj(n -> "order " + n).toList();
+    Path input = Files.createDirectory(directory.resolve("in"));
+    Files.write(input.resolve("orders"), orders);
+    folder = "in/out";
+    Probe probe = jobs.probe;
+    Consumer<StreamExecutionEnvironment> program =
+        env ->
+            env.fromSource(FileSource.lines(input.toString()), "Lines")
+                .map(
+                    line -> {
+                      Thread.sleep(5 * probe.counter("slow").get());
+                      return line;
+                    })
+                .sinkTo(FileSink.lines(out()));
+    probe.counter("slow").set(1);
+    jobs.start(1, program).until(() -> !lines().isEmpty()).cancel();
+    probe.counter("slow").set(0);
+
+    jobs.start(1, program).finish();
+    assertThat(lines()).hasSameSizeAs(orders).doesNotHaveDuplicates();
+    assertThat(jobs.start(1, program).finish().origin()).contains("already finished");
   }
 
   /** Two sinks share the folder. */

@@ -13,7 +13,6 @@ import io.millrace.api.sink.SinkStart;
 import io.millrace.api.time.WatermarkStrategy;
 import io.millrace.core.async.AsyncOperatorFactory;
 import io.millrace.core.jit.Specializer;
-import io.millrace.core.job.RestartSettings;
 import io.millrace.core.join.IntervalJoinFactory;
 import io.millrace.core.operators.source.SourceOperatorFactory;
 import io.millrace.core.spi.OperatorContext;
@@ -100,20 +99,11 @@ public final class OperatorFactories {
 
     @Override
     public StartCheck.Verdict checkStart(StartCheck check) {
-      String now =
+      return DestinationCheck.of(
           sink instanceof CommittingSink<?, ?> committing
               ? committing.destination().orElse(null)
-              : null;
-      String before = check.earlier() == null ? null : check.earlier().note();
-      boolean splitsResult =
-          check.run() == StartCheck.Run.SAME
-              && RestartSettings.BOUNDED.from(check.configuration())
-              && now != null
-              && before != null
-              && !before.equals(now);
-      String difference =
-          splitsResult ? "It wrote to %s, and now writes to %s.".formatted(before, now) : null;
-      return new StartCheck.Verdict(now, difference, false, null);
+              : null,
+          check);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.millrace.core.spi;
 
 import io.millrace.core.serialization.Bytes;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -10,9 +11,14 @@ import org.jspecify.annotations.Nullable;
  * or written yet, and an earlier copy of the job may still run.
  *
  * @param earlier null if the job starts from no snapshot, or that has nothing of the operator
+ * @param destinations for a source, the notes of the job's sinks, which say where they write
  */
 public record StartCheck(
-    Map<String, String> configuration, ClassLoader userCode, Run run, @Nullable Earlier earlier) {
+    Map<String, String> configuration,
+    ClassLoader userCode,
+    Run run,
+    @Nullable Earlier earlier,
+    List<String> destinations) {
   /** How the start stands to the runs before it. */
   public enum Run {
     /** A new run, from the beginning or a savepoint, where none has been. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.connector.file.src.FileSourceSplit;
@@ -26,6 +27,10 @@ import org.slf4j.LoggerFactory;
  */
 final class FileFit {
   private static final Logger LOG = LoggerFactory.getLogger(FileFit.class);
+
+  /** The path of a file that a {@code FileSink} has committed. */
+  private static final Pattern PART =
+      Pattern.compile(".*-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}-[0-9]+[^/]*");
 
   /** What the source can still do about a file that is new. */
   enum Mode {
@@ -83,7 +88,7 @@ final class FileFit {
   }
 
   /** Throws an {@link InputChangedException} for the first difference that it cannot make right. */
-  void fitTo(Collection<FileSourceSplit> listing) throws IOException {
+  void fitTo(Collection<FileSourceSplit> listing, List<String> destinations) throws IOException {
     Map<String, List<FileSourceSplit>> listed = byPath(listing);
     Map<List<Long>, KnownFile> gone = new HashMap<>();
     for (KnownFile file : taken.all()) {
@@ -100,6 +105,7 @@ final class FileFit {
     if (mode == Mode.WATCHES) {
       return;
     }
+    listed.keySet().removeIf(path -> isOwnOutput(path, destinations));
     if (!knowsTaken && !listed.isEmpty()) {
       LOG.warn(
           "The snapshot does not say which files were read before it was taken. {} files count as read, such as {}.",
@@ -129,6 +135,11 @@ final class FileFit {
         mode == Mode.WATCHES
             ? taken.all().stream().map(file -> new Path(file.path())).toList()
             : List.of());
+  }
+
+  private static boolean isOwnOutput(String path, List<String> destinations) {
+    return PART.matcher(path).matches()
+        && destinations.stream().anyMatch(folder -> path.startsWith(folder + "/"));
   }
 
   private void fitListed(KnownFile file, List<FileSourceSplit> splits) throws IOException {

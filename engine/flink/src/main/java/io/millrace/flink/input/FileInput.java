@@ -71,7 +71,7 @@ final class FileInput implements Input {
             : watched ? FileFit.Mode.WATCHES : FileFit.Mode.READS_ONCE;
     FileFit fit =
         new FileFit(input, mode, account, enumerator, stored.splitsAs(source.getSplitSerializer()));
-    fit.fitTo(listWhatIsThere());
+    fit.fitTo(listWhatIsThere(), stored.destinations());
     return new Fit(
         fit.account().complete(),
         new CoordinatorState(

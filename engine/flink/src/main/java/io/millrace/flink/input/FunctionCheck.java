@@ -38,7 +38,7 @@ final class FunctionCheck {
     String stored = earlier == null ? null : earlier.note();
     Account was = stored == null || SourceDigest.isDigest(stored) ? null : Account.parse(stored);
     if (function instanceof ContinuousFileMonitoringFunction) {
-      return new MonitoredFiles(function).check(earlier != null, was);
+      return new MonitoredFiles(function, check.destinations()).check(earlier != null, was);
     }
     String description = describe(function);
     if (description != null) {

@@ -68,7 +68,7 @@ final class HybridInput implements Input {
     for (int stage = 0; stage < current; stage++) {
       knowsInput &=
           stage(stage, false)
-              .fit(new Position(left, null, List.of(), accounts.get(stage)))
+              .fit(new Position(left, null, List.of(), accounts.get(stage), stored.destinations()))
               .knowsInput();
     }
     List<Versioned> splits =
@@ -82,7 +82,13 @@ final class HybridInput implements Input {
             .toList();
     Fit fit =
         stage(current, true)
-            .fit(new Position(stored.progress(), inner(state), splits, accounts.get(current)));
+            .fit(
+                new Position(
+                    stored.progress(),
+                    inner(state),
+                    splits,
+                    accounts.get(current),
+                    stored.destinations()));
     CoordinatorState amended = fit.amended();
     if (amended == null) {
       return Fit.asStored(knowsInput && fit.knowsInput());

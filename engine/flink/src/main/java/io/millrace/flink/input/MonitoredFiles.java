@@ -26,8 +26,10 @@ import org.jspecify.annotations.Nullable;
 final class MonitoredFiles {
   private final FileInputFormat<?> format;
   private final boolean watched;
+  private final List<String> destinations;
 
-  MonitoredFiles(Object function) throws ReflectiveOperationException {
+  MonitoredFiles(Object function, List<String> destinations) throws ReflectiveOperationException {
+    this.destinations = destinations;
     format = Members.get(function, "format", FileInputFormat.class);
     watched = Members.find(function, "watchType") == FileProcessingMode.PROCESS_CONTINUOUSLY;
   }
@@ -68,7 +70,7 @@ final class MonitoredFiles {
               taken,
               null,
               List.of());
-      fit.fitTo(listing);
+      fit.fitTo(listing, destinations);
       return new Verdict(fit.account().toJson(), null, taken.complete(), null);
     } catch (InputChangedException e) {
       // If the job is told to go on, it does so with the files as they are now.

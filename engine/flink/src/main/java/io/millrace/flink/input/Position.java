@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param enumerator null for a source that has finished and left none
  * @param splits those that its readers had
  * @param account null if the snapshot has none, as when Flink wrote it
+ * @param destinations the folders that the job's sinks write to
  */
 record Position(
     Progress progress,
     @Nullable Versioned enumerator,
     List<Versioned> splits,
-    @Nullable Account account) {
+    @Nullable Account account,
+    List<String> destinations) {
   enum Progress {
     READING,
     FINISHED,

@@ -67,7 +67,8 @@ public final class SourceCheck {
       return digest;
     }
     try {
-      Input.Fit fit = input.fit(positionOf(earlier, splits.apply(earlier.state())));
+      Input.Fit fit =
+          input.fit(positionOf(earlier, splits.apply(earlier.state()), check.destinations()));
       return new Verdict(
           digest.note(), digest.difference(), fit.knowsInput(), amendmentOf(fit, earlier));
     } catch (InputChangedException e) {
@@ -75,7 +76,8 @@ public final class SourceCheck {
     }
   }
 
-  private static Position positionOf(StartCheck.Earlier earlier, List<byte[]> splits)
+  private static Position positionOf(
+      StartCheck.Earlier earlier, List<byte[]> splits, List<String> destinations)
       throws IOException {
     Bytes stored = earlier.coordinatorState();
     CoordinatorState state = stored == null ? null : CoordinatorState.decode(stored);
@@ -83,7 +85,8 @@ public final class SourceCheck {
         earlier.finished() ? Position.Progress.FINISHED : Position.Progress.READING,
         state == null ? null : state.enumerator(),
         splits.stream().map(ByteBuffer::wrap).map(Versioned::read).toList(),
-        state == null ? null : state.account());
+        state == null ? null : state.account(),
+        destinations);
   }
 
   private static StartCheck.@Nullable Amendment amendmentOf(

@@ -1,6 +1,7 @@
 package io.millrace.flink.operator;
 
 import io.millrace.core.job.JobSettings;
+import io.millrace.core.text.Secrets;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
@@ -36,6 +37,15 @@ public record FileSinkFolder(Path path, String prefix) implements Serializable {
     return new FileSinkFolder(
         (Path) field(type, "basePath", builder),
         ((OutputFileConfig) field(type, "outputFileConfig", builder)).getPartPrefix());
+  }
+
+  /** The folder as a listing would spell it. */
+  String destination() {
+    Path whole =
+        path.toUri().getScheme() == null
+            ? path.makeQualified(FileSystem.getLocalFileSystem())
+            : path;
+    return Secrets.hideByForm(whole.toString());
   }
 
   /** Says why a run from the beginning may not write here. */

@@ -4,6 +4,7 @@ import io.millrace.api.InvalidJobException;
 import io.millrace.api.functions.RuntimeContext;
 import io.millrace.api.sink.SinkStart;
 import io.millrace.core.job.JobSettings;
+import io.millrace.core.operators.DestinationCheck;
 import io.millrace.core.serialization.Bytes;
 import io.millrace.core.spi.OperatorContext;
 import io.millrace.core.spi.OperatorCoordinator;
@@ -67,7 +68,7 @@ public record HostedOperatorFactory(
   public StartCheck.Verdict checkStart(StartCheck check) throws Exception {
     StreamConfig config = new StreamConfig(streamConfig);
     if (config.getNumberOfNetworkInputs() > 0) {
-      return StartCheck.Verdict.NO_OPINION;
+      return DestinationCheck.of(folder == null ? null : folder.destination(), check);
     }
     S3Access.register(check.userCode(), job.s3());
     return SourceCheck.of(

@@ -47,7 +47,8 @@ final class FileResume {
   }
 
   /** Throws an {@link InputChangedException} for the first difference that it cannot make right. */
-  FileEnumerator.State fitTo(List<InputFile> listing) throws IOException {
+  FileEnumerator.State fitTo(List<InputFile> listing, Predicate<InputFile> ownOutput)
+      throws IOException {
     Map<String, InputFile> listed = new LinkedHashMap<>();
     listing.stream()
         .sorted(comparing(InputFile::location))
@@ -64,7 +65,7 @@ final class FileResume {
     if (mode != Mode.WATCHES) {
       seen.noteMissing(listing, 0);
       for (InputFile file : listed.values()) {
-        if (seen.get(file) == null && !seen.followRename(file, versions)) {
+        if (seen.get(file) == null && !ownOutput.test(file) && !seen.followRename(file, versions)) {
           readFrom(0, file, file.shown() + " has come since the source finished.");
         }
       }

@@ -150,7 +150,7 @@ public final class FileSource<T> implements ResumableSource<T, FileSplit, FileEn
               mode,
               new FileVersions(store, reading),
               new FileEnumerator.State(unread, state.seen()))
-          .fitTo(listing);
+          .fitTo(listing, PartNames.writtenTo(context.getDestinations()));
     }
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.api.functions.RuntimeContext;
 import io.millrace.api.sink.SinkStart;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -60,6 +61,15 @@ final class PartNames {
           && (start.isBeginning()
               || (owner.equals(name.group(1))
                   && Long.parseLong(name.group(2), 16) >= start.snapshotId()));
+    };
+  }
+
+  /** Tells the files that a sink has committed below one of these folders. */
+  static Predicate<InputFile> writtenTo(List<String> folders) {
+    return file -> {
+      String path = Locations.shown(file.key());
+      return ANY.matcher(path.substring(path.lastIndexOf('/') + 1)).matches()
+          && folders.stream().anyMatch(it -> path.startsWith(it.endsWith("/") ? it : it + "/"));
     };
   }
 

@@ -73,6 +73,11 @@ final class InputCheck {
     }
 
     @Override
+    public List<String> getDestinations() {
+      return check.destinations();
+    }
+
+    @Override
     public boolean hasFinished() {
       return earlier.finished();
     }
