@@ -107,8 +107,11 @@ class DamagedStateIT {
     flip(largest, index);
     assertThat(Millrace.command(directory, "inspect", snapshot.toString()).err())
         .contains(name, "a checksum does not match");
-    assertThatThrownBy(run.from(snapshot, 3)::finish)
-        .hasMessageContainingAll(name, "a checksum does not match");
+    Millrace.Result refused = run.from(snapshot, 3).runLocally();
+    assertThat(refused.status()).isEqualTo(1);
+    assertThat(refused.err())
+        .contains(name, "a checksum does not match")
+        .doesNotContain("Exception");
     assertThat(Committed.lines(directory.resolve("sums"))).isEmpty();
 
     flip(largest, index);

@@ -8,7 +8,9 @@ import io.millrace.core.job.JobId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.JobID;
 
@@ -54,6 +56,15 @@ final class TalliesRun {
     Files.deleteIfExists(directory.resolve("brake"));
     Millrace.cluster().run(Millrace.JOBS, Tallies.class, settings, args);
     assertSums();
+  }
+
+  Millrace.Result runLocally() throws IOException {
+    List<String> words =
+        new ArrayList<>(
+            List.of("run", Millrace.JOBS.toString(), "--class", Tallies.class.getName()));
+    settings.forEach((key, value) -> words.add("-D" + key + "=" + value));
+    words.addAll(List.of("--", args[0], args[1]));
+    return Millrace.command(directory, words.toArray(String[]::new));
   }
 
   void finishOnFlink() throws Exception {

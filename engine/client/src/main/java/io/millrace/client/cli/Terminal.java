@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The process's streams, in UTF-8: results on stdout, messages and logs on stderr. */
 final class Terminal {
+  /** They print the stack trace of a restore that fails, which the job then reports in one line. */
+  private static final List<String> RESTORE_LOGGERS =
+      List.of(
+          "org.apache.flink.streaming.api.operators.BackendRestorerProcedure",
+          "org.apache.flink.state.rocksdb.RocksDBKeyedStateBackendBuilder",
+          "org.apache.flink.state.rocksdb.restore.RocksDBIncrementalRestoreOperation");
+
   /** What a shell reports for a process that SIGPIPE ended. */
   private static final int BROKEN_PIPE = 141;
 
@@ -110,6 +118,10 @@ final class Terminal {
         .forEach(
             (key, value) ->
                 System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + key, value));
+    for (String logger : RESTORE_LOGGERS) {
+      System.getProperties()
+          .putIfAbsent("org.slf4j.simpleLogger.log." + logger, verbose ? "warn" : "off");
+    }
   }
 
   void say(String message) {
