@@ -30,19 +30,7 @@ class SeveralJobsIT {
   void bothRun(String how) throws Exception {
     Millrace cluster = Millrace.cluster();
 
-    Millrace.Result result =
-        Millrace.command(
-            directory,
-            "run",
-            Millrace.JOBS.toString(),
-            "--class",
-            SeveralJobs.class.getName(),
-            "--address",
-            cluster.address(),
-            "--detach",
-            "--",
-            directory.toString(),
-            how);
+    Millrace.Result result = detach(how);
 
     assertThat(result.status()).as(result.err()).isZero();
     assertThat(result.out().lines()).hasSize(2);
@@ -51,5 +39,34 @@ class SeveralJobsIT {
     }
     assertThat(Committed.lines(directory.resolve("first"))).containsExactly("1", "2", "3");
     assertThat(Committed.lines(directory.resolve("second"))).containsExactly("1", "2", "3");
+  }
+
+  @Tag("full")
+  @Test
+  void theCommandWaitsForNoJobThatIsEndless() throws Exception {
+    try {
+      Millrace.Result result = detach("endless");
+
+      assertThat(result.status()).as(result.err()).isZero();
+      assertThat(result.out().lines()).hasSize(2);
+      assertThat(result.err()).contains("'second', which never ends");
+    } finally {
+      Millrace.cluster().cancelAll();
+    }
+  }
+
+  private Millrace.Result detach(String how) throws Exception {
+    return Millrace.command(
+        directory,
+        "run",
+        Millrace.JOBS.toString(),
+        "--class",
+        SeveralJobs.class.getName(),
+        "--address",
+        Millrace.cluster().address(),
+        "--detach",
+        "--",
+        directory.toString(),
+        how);
   }
 }

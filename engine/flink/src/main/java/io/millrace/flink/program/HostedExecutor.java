@@ -3,19 +3,17 @@ package io.millrace.flink.program;
 import io.millrace.core.hosting.GraphExecutor;
 import io.millrace.core.hosting.JobHost;
 import io.millrace.core.job.CheckpointSettings;
-import io.millrace.core.streamgraph.Ending;
 import io.millrace.flink.graph.GraphTranslator;
 import io.millrace.flink.graph.JobConfiguration;
+import io.millrace.flink.graph.Sources;
 import io.millrace.flink.s3.S3Access;
 import io.millrace.flink.task.Scratch;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.dag.Pipeline;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -24,7 +22,6 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.PipelineExecutor;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamGraphGenerator;
-import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -88,7 +85,7 @@ public final class HostedExecutor implements PipelineExecutor {
               jarCheck.checkOperators(graph);
               return translator.translate(nameOf(graph, configuration));
             },
-            endingOf(graph));
+            Sources.endingOf(graph));
 
     List<String> ignored = configuration.withoutEffect().stream().filter(said::add).toList();
     if (!ignored.isEmpty()) {
@@ -99,18 +96,6 @@ public final class HostedExecutor implements PipelineExecutor {
     configuration.temporaryCheckpoints().ifPresent(directory -> removeAtEnd(job, directory));
     return CompletableFuture.completedFuture(
         new HostedJobClient(job, translator.operatorsByUid(), userCode()));
-  }
-
-  private static Ending endingOf(StreamGraph graph) {
-    return graph.getSourceIDs().stream()
-        .map(
-            id ->
-                graph.getStreamNode(id).getOperatorFactory()
-                        instanceof SourceOperatorFactory<?> source
-                    ? source.getBoundedness() == Boundedness.BOUNDED ? Ending.CERTAIN : Ending.NEVER
-                    : Ending.UNKNOWN)
-        .max(Comparator.naturalOrder())
-        .orElse(Ending.CERTAIN);
   }
 
   /** Checkpoints go by the name, and a Flink program need not tell its jobs apart. */
