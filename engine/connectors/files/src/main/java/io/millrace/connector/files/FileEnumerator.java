@@ -49,8 +49,9 @@ final class FileEnumerator implements SplitEnumerator<FileSplit, FileEnumerator.
   }
 
   void add(Listing listing) {
-    seen.noteMissing(listing.files(), System.currentTimeMillis());
     try {
+      Renames.follow(seen, listing.files(), versions, file -> true);
+      seen.noteMissing(listing.files(), System.currentTimeMillis());
       for (InputFile file :
           listing.files().stream().sorted(comparing(InputFile::location)).toList()) {
         add(file, listing.isFinished().test(file));
@@ -65,10 +66,10 @@ final class FileEnumerator implements SplitEnumerator<FileSplit, FileEnumerator.
     SeenFiles.Seen before = seen.get(file);
     try {
       if (before == null) {
-        if (finished && !seen.followRename(file, versions)) {
+        if (finished) {
           queue(FileSplit.allOf(file));
         }
-      } else if (looksAlike(before.file(), file)) {
+      } else if (file.isListingOf(before.file())) {
         seen.put(before.file());
       } else {
         addChanged(before, file, finished);
@@ -76,12 +77,6 @@ final class FileEnumerator implements SplitEnumerator<FileSplit, FileEnumerator.
     } catch (NoSuchFileException e) {
       // It has gone since the listing, as the next one will show.
     }
-  }
-
-  private static boolean looksAlike(InputFile taken, InputFile listed) {
-    return taken.size() == listed.size()
-        && taken.modified() == listed.modified()
-        && (listed.tag().isEmpty() || listed.tag().equals(taken.tag()));
   }
 
   private void addChanged(SeenFiles.Seen before, InputFile file, boolean finished)
@@ -104,9 +99,10 @@ final class FileEnumerator implements SplitEnumerator<FileSplit, FileEnumerator.
       queue(FileSplit.allOf(file));
     } else if (change == FileVersions.Change.NONE || change == FileVersions.Change.TOUCHED) {
       seen.put(file.withTag(taken.tag()));
-    } else {
+    } else if (file.isListingOf(versions.store().take(file))) {
+      // Otherwise the listing is older than the version that was taken, and the next one decides.
       throw new InputChangedException(
-          "The input %s Put new records in new files. To go on, rename it if all of it is to be read, or else remove it."
+          "The input %s Put new records in new files. To go on, remove it, after copying it to a new name if all of it is to be read."
               .formatted(FileVersions.describe(change, file)));
     }
   }

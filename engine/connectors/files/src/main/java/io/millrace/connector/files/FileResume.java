@@ -33,12 +33,22 @@ final class FileResume {
   private final Mode mode;
   private final FileVersions versions;
   private final SeenFiles seen;
+  private final boolean trustsSamples;
 
   /** By each file's key, in the order of reading. */
   private final Map<String, List<FileSplit>> unread = new LinkedHashMap<>();
 
-  /** The splits of {@code stored} include those that the readers had. */
-  FileResume(String input, Mode mode, FileVersions versions, FileEnumerator.State stored) {
+  /**
+   * The splits of {@code stored} include those that the readers had. With {@code trustsSamples},
+   * the user has vouched for large files that only have a new time.
+   */
+  FileResume(
+      String input,
+      Mode mode,
+      FileVersions versions,
+      FileEnumerator.State stored,
+      boolean trustsSamples) {
+    this.trustsSamples = trustsSamples;
     this.input = input;
     this.mode = mode;
     this.versions = versions;
@@ -53,6 +63,7 @@ final class FileResume {
     listing.stream()
         .sorted(comparing(InputFile::location))
         .forEach(file -> listed.put(file.key(), file));
+    Renames.follow(seen, listing, versions, file -> !unread.containsKey(file.key()));
     Predicate<InputFile> named = Glob.namedBy(input);
     for (SeenFiles.Seen taken : seen.snapshot()) {
       InputFile now = listed.get(taken.file().key());
@@ -63,9 +74,9 @@ final class FileResume {
       }
     }
     if (mode != Mode.WATCHES) {
-      seen.noteMissing(listing, 0);
+
       for (InputFile file : listed.values()) {
-        if (seen.get(file) == null && !ownOutput.test(file) && !seen.followRename(file, versions)) {
+        if (seen.get(file) == null && !ownOutput.test(file)) {
           readFrom(0, file, file.shown() + " has come since the source finished.");
         }
       }
@@ -94,11 +105,20 @@ final class FileResume {
       unread.put(now.key(), new ArrayList<>(List.of(FileSplit.allOf(now))));
       return;
     }
+    // As the watcher would, which spares a large folder the checksums.
+    if (mode == Mode.WATCHES
+        && now.isListingOf(taken)
+        && !taken.tag().isEmpty()
+        && !unread.containsKey(taken.key())) {
+      return;
+    }
     Change change = versions.compare(taken, now);
     boolean leftToWatcher =
         mode == Mode.WATCHES && (change == Change.GROWN || change == Change.TOUCHED);
-    if (change == Change.NONE && taken.tag().isEmpty()) {
+    if ((change == Change.NONE && taken.tag().isEmpty())
+        || (change == Change.TOUCHED && trustsSamples)) {
       seen.put(versions.tagged(now));
+      return;
     }
     if (change == Change.NONE || leftToWatcher) {
       return;

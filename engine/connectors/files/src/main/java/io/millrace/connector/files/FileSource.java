@@ -149,7 +149,12 @@ public final class FileSource<T> implements ResumableSource<T, FileSplit, FileEn
               input,
               mode,
               new FileVersions(store, reading),
-              new FileEnumerator.State(unread, state.seen()))
+              new FileEnumerator.State(unread, state.seen()),
+              context
+                  .getConfiguration()
+                  .getOrDefault("execution.state-recovery.changed-input", "")
+                  .strip()
+                  .equalsIgnoreCase("continue"))
           .fitTo(listing, PartNames.writtenTo(context.getDestinations()));
     }
   }

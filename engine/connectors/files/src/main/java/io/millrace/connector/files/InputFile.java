@@ -1,5 +1,7 @@
 package io.millrace.connector.files;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * One version of a file. Snapshots hold it, so keep its names.
  *
@@ -7,8 +9,18 @@ package io.millrace.connector.files;
  * @param modified in epoch milliseconds
  * @param tag S3's ETag. On a file system it is a {@link ContentTag}, and empty until the file's
  *     first split is handed out.
+ * @param node on a file system, its device and inode, which a rename keeps
  */
-record InputFile(String location, long size, long modified, String tag) {
+record InputFile(String location, long size, long modified, String tag, @Nullable String node) {
+  InputFile(String location, long size, long modified, String tag) {
+    this(location, size, modified, tag, null);
+  }
+
+  /** It is true if either has none. */
+  boolean hasNodeOf(InputFile other) {
+    return node == null || other.node == null || node.equals(other.node);
+  }
+
   String shown() {
     return Locations.shown(location);
   }
@@ -18,7 +30,14 @@ record InputFile(String location, long size, long modified, String tag) {
     return Locations.normalized(location);
   }
 
+  /** Whether all that a listing shows of this file is as in the version that was taken. */
+  boolean isListingOf(InputFile taken) {
+    return size == taken.size
+        && modified == taken.modified
+        && (tag.isEmpty() || tag.equals(taken.tag));
+  }
+
   InputFile withTag(String other) {
-    return new InputFile(location, size, modified, other);
+    return new InputFile(location, size, modified, other, node);
   }
 }

@@ -15,6 +15,7 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** Input on a file system. Its listing refuses at once the files that could not be read later. */
@@ -57,7 +58,8 @@ final class LocalInput implements InputStore {
       long size = channel.size();
       return size < listed.size()
           ? listed
-          : new InputFile(listed.location(), size, modified, ContentTag.of(channel, size));
+          : new InputFile(
+              listed.location(), size, modified, ContentTag.of(channel, size), listed.node());
     } catch (NoSuchFileException | AccessDeniedException e) {
       return listed; // Its reader says what is wrong.
     }
@@ -109,7 +111,13 @@ final class LocalInput implements InputStore {
       if (glob.includes(namesOf(file))) {
         check(file, attributes);
         long modified = attributes.lastModifiedTime().toMillis();
-        files.add(new InputFile(file.toUri().toString(), attributes.size(), modified, ""));
+        files.add(
+            new InputFile(
+                file.toUri().toString(),
+                attributes.size(),
+                modified,
+                "",
+                Objects.toString(attributes.fileKey(), null)));
       }
       return FileVisitResult.CONTINUE;
     }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -149,6 +150,17 @@ class FileResumeTest {
         join(lines("first", 0, 1_500), lines("frist", 1_500, 1_501), lines("first", 1_501, LARGE)));
 
     assertDiffers(driver, "in", driver.checkpoint(), "in/1 has been written to");
+
+    write("in/2", lines("second", 0, 5));
+    Checkpoint vouched =
+        new Checkpoint(
+            driver.checkpoint().state(),
+            List.of(),
+            false,
+            Map.of("execution.state-recovery.changed-input", "continue"));
+    driver.records.clear();
+    driver.resume(source("in"), vouched);
+    assertThat(driver.readAll()).isEqualTo(lines("second", 0, 5));
   }
 
   private void assertDiffers(

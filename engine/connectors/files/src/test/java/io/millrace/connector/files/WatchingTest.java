@@ -105,6 +105,26 @@ class WatchingTest {
   }
 
   @Test
+  void aLogThatGrowsAndIsRotatedIsReadOnce() throws Exception {
+    write("log", "a\n");
+    try (SourceDriver<String> driver = new SourceDriver<>(watching())) {
+      awaitRecords(driver, "a");
+      SourceDriver.Checkpoint checkpoint = driver.checkpoint();
+      append("log", "b\n");
+      Files.move(dir.resolve("log"), dir.resolve("log.1"));
+      write("log", "c\n");
+      driver.resume(watching(), checkpoint);
+      await().atMost(PATIENCE).until(() -> driver.readAvailable().size() >= 3);
+
+      append("log", "d\n");
+      Files.move(dir.resolve("log"), dir.resolve("log.1"), StandardCopyOption.ATOMIC_MOVE);
+      write("log", "e\n");
+      await().atMost(PATIENCE).until(() -> driver.readAvailable().containsAll(List.of("d", "e")));
+      assertThat(driver.records).containsExactlyInAnyOrder("a", "b", "c", "d", "e");
+    }
+  }
+
+  @Test
   void aNameThatWasGoneAndHasAnotherFileIsNew() throws Exception {
     write("daily", "monday\n");
     try (SourceDriver<String> driver = new SourceDriver<>(watching())) {
