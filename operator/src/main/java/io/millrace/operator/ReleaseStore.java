@@ -66,7 +66,7 @@ final class ReleaseStore {
     List<Release> kept =
         new ArrayList<>(
             named(job.getStatus()).map(known::get).filter(Objects::nonNull).distinct().toList());
-    kept.add(new Release(launch, source.spec(), source.installation(), newToken()));
+    kept.add(source.launchedAs(launch, newToken()));
     return write(job, kept);
   }
 

@@ -12,7 +12,6 @@ import io.millrace.crds.TaskManagerSpec;
 import io.millrace.crds.Upgrade;
 import io.millrace.operator.resources.Drift;
 import io.millrace.operator.resources.JobResources;
-import io.millrace.operator.resources.JvmOptions;
 import io.millrace.operator.resources.Labels;
 import io.millrace.operator.resources.Release;
 import io.millrace.operator.resources.Role;
@@ -154,9 +153,6 @@ public final class Planner {
     if (release != null
         && seen.resources().size() < JobResources.COUNT
         && seen.podsInTheWay(deployed).isEmpty()) {
-      if (JvmOptions.areIn(release.spec()) && deployed.epoch() != 0) {
-        steps.add(new Step.Amend(release)); // An earlier operator wrote no file for them.
-      }
       steps.add(new Step.CreateMissing(release));
     }
     seen.taskManagers(deployed).ifPresent(taskManagers -> size(taskManagers, release, cap));

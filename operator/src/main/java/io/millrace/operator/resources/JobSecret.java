@@ -52,7 +52,7 @@ public final class JobSecret {
           .addToData(definitionKey(release), encode(Json.write(definition(job, release))))
           .addToData(release.number() + RELEASE, encode(MAPPER.valueToTree(release).toString()));
       for (Role role : Role.values()) {
-        JvmOptions jvm = new JvmOptions(release.spec(), role);
+        JvmOptions jvm = new JvmOptions(release, role);
         if (jvm.needFile()) {
           secret.addToData(jvmOptionsKey(release, role), encode(jvm.file()));
         }

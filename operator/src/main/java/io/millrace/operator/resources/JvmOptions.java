@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
-import io.millrace.crds.FlinkJobSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,7 @@ import java.util.stream.Stream;
  * The options of a main container's JVM. From the weakest, they are the operator's sizes, Flink's
  * {@code env.java.opts} settings, and the person's own {@code JDK_JAVA_OPTIONS}.
  */
-public final class JvmOptions {
+final class JvmOptions {
   static final String FILE = "jvm.options";
 
   private static final String VARIABLE = "JDK_JAVA_OPTIONS";
@@ -29,8 +28,9 @@ public final class JvmOptions {
 
   private final List<String> configured;
 
-  JvmOptions(FlinkJobSpec spec, Role role) {
-    Map<String, String> settings = spec.flinkConfiguration();
+  JvmOptions(Release release, Role role) {
+    Map<String, String> settings =
+        release.takesJvmOptions() ? release.spec().flinkConfiguration() : Map.of();
     configured =
         Stream.of(
                 settings.get("env.java.default-opts.all"),
@@ -47,10 +47,6 @@ public final class JvmOptions {
   /** Whether the setting is for the JVM, and so not for the job. */
   static boolean reads(String key) {
     return KEY.matcher(key).matches();
-  }
-
-  public static boolean areIn(FlinkJobSpec spec) {
-    return spec.flinkConfiguration().keySet().stream().anyMatch(JvmOptions::reads);
   }
 
   boolean needFile() {

@@ -87,7 +87,7 @@ final class PodTemplates {
       sizes = sizes.besideRocksDb();
     }
     addEnvironment(main, environment(role));
-    JvmOptions jvm = new JvmOptions(spec, role);
+    JvmOptions jvm = new JvmOptions(release, role);
     jvm.giveTo(main, sizes, JOB_DIRECTORY);
     mountFiles(pod, main, role, jvm);
     return pod;

@@ -6,8 +6,20 @@ import io.millrace.protocol.kubernetes.JobDefinition;
 /**
  * All that a launch's pods are made from. It is kept, so that they can be made again whatever the
  * spec and the operator's version are by then.
+ *
+ * @param takesJvmOptions false if an operator stored it that ignored {@code env.java.opts}: its
+ *     pods have never run with those, and its images may refuse them
  */
-public record Release(Launch launch, FlinkJobSpec spec, Installation installation, String token) {
+public record Release(
+    Launch launch,
+    FlinkJobSpec spec,
+    Installation installation,
+    String token,
+    boolean takesJvmOptions) {
+  public Release(Launch launch, FlinkJobSpec spec, Installation installation, String token) {
+    this(launch, spec, installation, token, /* takesJvmOptions= */ true);
+  }
+
   public long number() {
     return launch.number();
   }
@@ -16,15 +28,20 @@ public record Release(Launch launch, FlinkJobSpec spec, Installation installatio
     return spec.checkpointDirectory() != null;
   }
 
+  /** The same pods, for another launch. */
+  public Release launchedAs(Launch next, String newToken) {
+    return new Release(next, spec, installation, newToken, takesJvmOptions);
+  }
+
   /** With a spec that the same pods serve. */
   public Release serving(FlinkJobSpec adopted) {
-    return new Release(launch, adopted, installation, token);
+    return new Release(launch, adopted, installation, token, takesJvmOptions);
   }
 
   /** Once its job has run, there is a log, and that has the initial savepoint. */
   public Release afterItsStart() {
     JobDefinition.Takeover was = launch.takeover();
-    return new Release(
+    return launchedAs(
         new Launch(
             launch.number(),
             launch.copyOf(),
@@ -32,8 +49,6 @@ public record Release(Launch launch, FlinkJobSpec spec, Installation installatio
             launch.taskManagers(),
             new JobDefinition.Takeover(
                 null, was.afresh(), was.lastGood(), was.rollback(), /* hasLog= */ true)),
-        spec,
-        installation,
         token);
   }
 

@@ -3,9 +3,12 @@ package io.millrace.operator.resources;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.millrace.crds.FlinkJob;
 import io.millrace.operator.Fixtures;
@@ -60,6 +63,30 @@ class JvmOptionsTest {
     assertThat(Fixtures.YAML.asJson(new JobResources(job, Fixtures.release(job, 7)).all()))
         .doesNotContain("hunter2");
     assertThat(new String(secret(job, "7.job"), UTF_8)).doesNotContain("env.java");
+  }
+
+  /** The first JobManager image names a collector, and so does not start with a second. */
+  @Test
+  void aRollbackOrARepairGivesAnEarlierOperatorsPodsNoOptionsThatTheyNeverHad() throws IOException {
+    FlinkJob job = job("flinkConfiguration: {env.java.opts.all: '-XX:+UseG1GC'}");
+    Secret secret = JobSecret.of(job, List.of(Fixtures.release(job, 7)));
+    assertThat(resources(job, JobSecret.releasesIn(secret).get(7L))).contains(JvmOptions.FILE);
+
+    ObjectMapper json = new ObjectMapper();
+    ObjectNode stored = (ObjectNode) json.readTree(secret(job, "7.release"));
+    stored.retain("launch", "spec", "installation", "token");
+    secret
+        .getData()
+        .put("7.release", Base64.getEncoder().encodeToString(json.writeValueAsBytes(stored)));
+    Release earlier = JobSecret.releasesIn(secret).get(7L).serving(job.getSpec()).afterItsStart();
+
+    assertThat(resources(job, earlier)).doesNotContain(JvmOptions.FILE);
+    assertThat(resources(job, earlier.launchedAs(Fixtures.release(job, 9).launch(), "other")))
+        .doesNotContain(JvmOptions.FILE);
+  }
+
+  private static String resources(FlinkJob job, Release release) {
+    return Fixtures.YAML.asJson(new JobResources(job, release).all());
   }
 
   private static FlinkJob job(String spec) {
