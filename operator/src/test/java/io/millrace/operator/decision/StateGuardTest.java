@@ -237,6 +237,16 @@ class StateGuardTest {
   }
 
   @Test
+  void aUsedInitialSavepointServesAgainOnceItHasBeenRemoved() {
+    World world = World.running(spec("A, initialSavepointPath: /first")).apply(spec("A"));
+    world.apply(spec(STATELESS + ", initialSavepointPath: /first"));
+
+    assertThat(world.history()).hasSize(2);
+    assertThat(world.takeover().initialSavepoint()).isEqualTo("/first");
+    assertThat(world.takeover().afresh()).isTrue();
+  }
+
+  @Test
   void anInitialSavepointIsCarriedOverEditsUntilTheJobHasRunWithIt() {
     World world = World.running(spec("Broken, initialSavepointPath: /first"));
     world.apply(spec("Broken, initialSavepointPath: /first, upgradeMode: stateless"));
