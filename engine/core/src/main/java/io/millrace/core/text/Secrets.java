@@ -55,7 +55,9 @@ public final class Secrets {
               NAME
                   + "=(?![\\w.]{1,200}LoginModule)"
                   + "(?:\"([^\"\\n]++)\"|'([^'\\n]++)'|((?:[^\\s,;&'\"\\])}]++|,(?=\\S))++))",
-              "://[^\\s/:@]{0,200}+:([^\\s@'\"]{1,200}+)@",
+              // A URL's password, up to the last @ before the path. A port is none.
+              "://[^\\s/:@]{0,200}+:(?!\\d{1,5}[/?;,])"
+                  + "([^\\s@'\"]{1,200}+(?:@[^\\s@/'\"]{0,200}+(?=@))*+)@",
               // Kafka's parser of JAAS quotes the word that it stumbled over.
               "(?:Value not specified for key|Invalid login module control flag) '([^'\\n]++)'"));
 

@@ -32,10 +32,22 @@ class SecretsTest {
         "Unexpected token: brace",
         "Give --token-file, or set the password in a file.",
         "tokenizer=words bypass=true key=user-7",
+        "GET http://shop:8080/users/me@example.com failed",
         "http://127.0.0.1:8081/jobs and me@example.com"
       })
   void otherTextStays(String text) {
     assertThat(Secrets.hide(text)).isEqualTo(text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "jdbc:mysql://db:3306/shop?user=me&password=%s",
+        "jdbc:sqlserver://db:1433;user=me@corp;password=%s;encrypt=true",
+        "amqp://me:%s@host:5672/a@b"
+      })
+  void aPasswordWithAnAtSignIsHiddenWhole(String text) {
+    assertThat(Secrets.hide(text.formatted("P@ssw0rd"))).isEqualTo(text.formatted("******"));
   }
 
   @Test
