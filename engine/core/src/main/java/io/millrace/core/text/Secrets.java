@@ -51,10 +51,12 @@ public final class Secrets {
               // An option in SQL, and a field in JSON.
               NAME + "'\\s*+=\\s*+'((?:[^']++|'')++)'",
               NAME + "\"\\s*+:\\s*+\"((?:[^\"\\\\]++|\\\\.)++)\"",
+              // JAAS with spaces, or inside a quoted text.
+              NAME + " ?+= ?+(?:\"([^\"\\n]++)\"|\\\\\"([^\"\\n]{1,200}?)\\\\\")",
               // JAAS, a URL's query, a map's text. The class in a JAAS line is no secret.
               NAME
-                  + "=(?![\\w.]{1,200}LoginModule)"
-                  + "(?:\"([^\"\\n]++)\"|'([^'\\n]++)'|((?:[^\\s,;&'\"\\])}]++|,(?=\\S))++))",
+                  + "=(?![\\w.]{1,200}LoginModule)(?:Bearer |Basic )?+"
+                  + "(?:'([^'\\n]++)'|((?:[^\\s,;&'\"\\])}]++|,(?=\\S))++))",
               // A URL's password, up to the last @ before the path. A port is none.
               "://[^\\s/:@]{0,200}+:(?!\\d{1,5}[/?;,])"
                   + "([^\\s@'\"]{1,200}+(?:@[^\\s@/'\"]{0,200}+(?=@))*+)@",
