@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,9 +53,13 @@ class GuardsIT {
   }
 
   @Test
-  void oneWhoseSinkWritesThroughDoesNot() throws ProgramException, IOException {
+  void oneWhoseSinkWritesThroughDoesNot() throws ProgramException {
     assertThat(plan("plain", Long.MAX_VALUE, Map.of()).nodes()).isNotEmpty();
+  }
 
+  @Test
+  @Tag("full")
+  void aKafkaSinkCommitsOnlyIfItIsExactlyOnce() throws ProgramException, IOException {
     Path jar = Millrace.jobsWithKafka(directory);
     for (String guarantee : List.of("NONE", "AT_LEAST_ONCE")) {
       assertThat(plan(jar, ToKafka.class, guarantee, Long.MAX_VALUE, Map.of()).nodes())

@@ -1,5 +1,6 @@
 package io.millrace.jobmanager.checkpoint;
 
+import io.millrace.core.text.Secrets;
 import io.millrace.jobmanager.snapshot.Snapshot;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,7 +27,7 @@ final class CheckpointReporter {
   }
 
   void failed(long checkpointId, String reason) {
-    String problem = "Checkpoint %d failed: %s".formatted(checkpointId, reason);
+    String problem = "Checkpoint %d failed: %s".formatted(checkpointId, Secrets.hide(reason));
     warnOnce(problem);
     stats = stats.afterFailure(problem);
   }
@@ -34,7 +35,7 @@ final class CheckpointReporter {
   /** It is not yet known whether a checkpoint counts. */
   void stalled(String problem) {
     warnOnce(problem);
-    stats = stats.stalled(problem);
+    stats = stats.stalled(Secrets.hide(problem));
   }
 
   void saved(String path) {

@@ -67,10 +67,10 @@ public record StoredJob(JobGraph graph, List<Path> jars) {
         if (e.getCause() instanceof NoSuchFileException) {
           throw new MissingFileException(
               e.getMessage()
-                  + " Put it back, or deploy the job again, such as with a new spec.restartNonce.");
+                  + " Put it back, or deploy the job again, such as with a new spec.restartNonce and no upgradeMode: stateless.");
         }
         throw new InvalidJobException(
-            "%s%s Its checkpoints are kept. Deploy it again, such as with a new spec.restartNonce."
+            "%s%s Its checkpoints are kept. Deploy it again, such as with a new spec.restartNonce and no upgradeMode: stateless."
                 .formatted(
                     e.getMessage(),
                     e.needsOtherKey ? " The token in the FlinkJob's Secret has changed." : ""));

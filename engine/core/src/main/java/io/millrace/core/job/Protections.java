@@ -56,7 +56,12 @@ public final class Protections {
               "([\\[\\]\\s,;'\"]|org\\.apache\\.flink\\.runtime\\.security\\.[\\w.]+)*+",
               "a security module of your own",
               "Remove it, and do the module's work in open()."),
-          new Rule("security\\..*", OFF, "a security feature of Flink's", "Remove it."),
+          // A program may keep Kafka's two settings of that family among its own.
+          new Rule(
+              "security\\.(?!protocol$|providers$).*",
+              OFF,
+              "a security feature of Flink's",
+              "Remove it."),
           new Rule(
               S3 + "(sse|cse|server-side-encryption|encryption|kms)([.-].*)?",
               OFF,

@@ -60,6 +60,7 @@ class ProtectionsTest {
           security.ssl.enabled                     | false
           security.ssl.internal.enabled            | ' False '
           security.ssl.rest.keystore               | /etc/keys
+          security.protocol                        | SASL_SSL
           taskmanager.data.ssl.enabled             | true
           security.kerberos.login.keytab           | ''
           security.kerberos.login.use-ticket-cache | true

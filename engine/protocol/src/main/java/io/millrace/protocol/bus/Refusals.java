@@ -1,5 +1,6 @@
 package io.millrace.protocol.bus;
 
+import io.millrace.core.text.Secrets;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -28,7 +29,7 @@ public final class Refusals {
     response
         .setStatusCode(status)
         .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
-        .end(JsonObject.of("errors", JsonArray.of(message)).toBuffer());
+        .end(JsonObject.of("errors", JsonArray.of(Secrets.hide(message))).toBuffer());
   }
 
   private static boolean hasBody(HttpServerRequest request) {
