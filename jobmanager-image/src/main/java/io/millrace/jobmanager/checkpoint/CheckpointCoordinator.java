@@ -298,7 +298,7 @@ public final class CheckpointCoordinator {
       return;
     }
     history.triggered(checkpoint);
-    setTimer(schedule.timeout(), () -> fail(schedule.timedOut()));
+    setTimer(schedule.timeout(), () -> fail(schedule.timedOut(), Failure.Blame.SLOW_CHECKPOINT));
     Consumer<Map<OperatorId, Bytes>> whenTaken =
         states -> ifPending(checkpoint, () -> triggerSources(checkpoint, states));
     if (savepoint == null) {
@@ -408,15 +408,20 @@ public final class CheckpointCoordinator {
     settled();
   }
 
-  /** Gives up the pending checkpoint for a reason that the user should see. */
+  /** Short of a timeout, only a write fails a checkpoint. Savepoints are not counted. */
   private void fail(String reason) {
+    fail(reason, Failure.Blame.STORAGE);
+  }
+
+  /** Gives up the pending checkpoint for a reason that the user should see. */
+  private void fail(String reason, Failure.Blame blame) {
     PendingCheckpoint checkpoint = requireNonNull(pending);
     if (checkpoint.savepoint == null) {
       reporter.failed(checkpoint.id(), reason);
     }
     abort(reason);
     if (checkpoint.savepoint == null && !checkpoint.wasInterrupted()) {
-      allowance.failed(checkpoint.id(), reason).ifPresent(listener()::onMustGoBack);
+      allowance.failed(checkpoint.id(), reason, blame).ifPresent(listener()::onMustGoBack);
     }
   }
 
@@ -482,7 +487,9 @@ public final class CheckpointCoordinator {
 
     @Override
     public void onOverdue(OutputExpiry.Overdue output) {
-      listener().onMustGoBack(output.failure(store.hasLog()));
+      boolean writing = pending != null && pending.phase() == Phase.WRITING;
+      Failure.Blame blame = writing ? Failure.Blame.STORAGE : allowance.takeBlame();
+      listener().onMustGoBack(output.failure(store.hasLog(), blame));
     }
   }
 

@@ -12,6 +12,7 @@ import java.util.Optional;
 final class FailureAllowance {
   private final int tolerable;
   private long failed;
+  private Failure.Blame lastBlame = Failure.Blame.SLOW_CHECKPOINT;
 
   FailureAllowance(Map<String, String> configuration) {
     tolerable = CheckpointSettings.TOLERABLE_FAILURES.from(configuration);
@@ -19,10 +20,19 @@ final class FailureAllowance {
 
   void succeeded() {
     failed = 0;
+    lastBlame = Failure.Blame.SLOW_CHECKPOINT;
+  }
+
+  /** Why the job has had no checkpoint for so long. A failed write excuses one restart. */
+  Failure.Blame takeBlame() {
+    Failure.Blame blame = lastBlame;
+    lastBlame = Failure.Blame.SLOW_CHECKPOINT;
+    return blame;
   }
 
   /** Returns why the job must restart, if it must. The count then begins again. */
-  Optional<Failure> failed(long checkpointId, String reason) {
+  Optional<Failure> failed(long checkpointId, String reason, Failure.Blame blame) {
+    lastBlame = blame;
     if (++failed <= tolerable) {
       return Optional.empty();
     }
@@ -34,6 +44,6 @@ final class FailureAllowance {
                 reason.endsWith(".") ? reason : reason + ".",
                 tolerable,
                 CheckpointSettings.TOLERABLE_FAILURES.key());
-    return Optional.of(new Failure(message, "", true, Failure.Blame.STORAGE));
+    return Optional.of(new Failure(message, "", true, takeBlame()));
   }
 }

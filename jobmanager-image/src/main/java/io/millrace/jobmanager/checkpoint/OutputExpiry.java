@@ -36,7 +36,7 @@ final class OutputExpiry {
 
   /** Output that no checkpoint may hold any more. */
   record Overdue(String sink, long lifetimeMillis) {
-    Failure failure(boolean checkpointed) {
+    Failure failure(boolean checkpointed, Failure.Blame blame) {
       String fact =
           "Output of '%s' expires unless it is committed within %d ms, and has waited for %d ms."
               .formatted(sink, lifetimeMillis, usable(lifetimeMillis));
@@ -46,7 +46,7 @@ final class OutputExpiry {
                   + " The job goes back to its last checkpoint and writes it again. Look for what holds up checkpoints.",
               "",
               true,
-              Failure.Blame.STORAGE)
+              blame)
           : new Failure(
               fact
                   + " Give the job a checkpoint directory, with --checkpoint-dir or %s, so that it commits as it goes."

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * Decides, as a pure function, whether a failed job restarts. docs/execution-graph.md has the rule.
  *
  * <p>Outages, which are lost TaskManagers and absent storage, are counted apart from the job's own
- * failures.
+ * failures. So are stalls: restarts for checkpoints that take too long.
  */
 record RestartPolicy(RestartStrategy strategy, Limit limit) {
   /** Under the default limit: a job that loses this many TaskManagers may be what kills them. */
@@ -49,9 +49,12 @@ record RestartPolicy(RestartStrategy strategy, Limit limit) {
    * @param counted the job's own failures that stand against the limit
    * @param recent their times, for a failure rate; for exponential delay, that of the last restart
    */
-  record History(int counted, List<Long> recent, Outages outages) {
-    static final History EMPTY = new History(0, List.of(), new Outages(0, 0, 0));
+  record History(int counted, List<Long> recent, Outages outages, Stalls stalls) {
+    static final History EMPTY = new History(0, List.of(), new Outages(0, 0, 0), new Stalls(0, 0));
   }
+
+  /** A row of stalls. Only a checkpoint ends it, since each may take longer than {@link #CALM}. */
+  record Stalls(int count, long checkpoint) {}
 
   /** A row of outages, with the time of the last and the checkpoint that the job had then. */
   record Outages(int count, long lastAt, long checkpoint) {}
@@ -109,6 +112,9 @@ record RestartPolicy(RestartStrategy strategy, Limit limit) {
         || (failure.blame() == Failure.Blame.STORAGE && limit != Limit.USER)) {
       return afterOutage(history, incident);
     }
+    if (failure.blame() == Failure.Blame.SLOW_CHECKPOINT && limit != Limit.USER) {
+      return afterStall(history, incident);
+    }
     if (strategy instanceof FixedDelay fixed) {
       return within(fixed.attempts(), history.counted(), List.of(), history, incident);
     }
@@ -136,7 +142,8 @@ record RestartPolicy(RestartStrategy strategy, Limit limit) {
     return earlier >= allowed
         ? new GiveUp()
         : new Restart(
-            pause(earlier, incident), new History(earlier + 1, recent, history.outages()));
+            pause(earlier, incident),
+            new History(earlier + 1, recent, history.outages(), history.stalls()));
   }
 
   private Decision afterOutage(History history, Incident incident) {
@@ -155,7 +162,25 @@ record RestartPolicy(RestartStrategy strategy, Limit limit) {
     }
     Outages row = new Outages(earlier + 1, incident.at(), incident.checkpoint());
     return new Restart(
-        pause(earlier, incident), new History(history.counted(), history.recent(), row));
+        pause(earlier, incident),
+        new History(history.counted(), history.recent(), row, history.stalls()));
+  }
+
+  private Decision afterStall(History history, Incident incident) {
+    if (incident.concurrent()) {
+      return new Join();
+    }
+    Stalls last = history.stalls();
+    int earlier = last.checkpoint() == incident.checkpoint() ? last.count() : 0;
+    if (limit == Limit.DEFAULT
+        && strategy instanceof ExponentialDelay growing
+        && earlier >= growing.attempts()) {
+      return new GiveUp();
+    }
+    Stalls row = new Stalls(earlier + 1, incident.checkpoint());
+    return new Restart(
+        pause(earlier, incident),
+        new History(history.counted(), history.recent(), history.outages(), row));
   }
 
   private Duration pause(int earlier, Incident incident) {

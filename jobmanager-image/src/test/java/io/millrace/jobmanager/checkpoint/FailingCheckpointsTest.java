@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.core.job.CheckpointSettings;
 import io.millrace.core.job.Failure;
+import io.millrace.core.job.RestartSettings;
 import io.millrace.core.joblog.Entry;
 import io.millrace.core.joblog.JobLog;
 import io.millrace.core.storage.Storage;
@@ -156,6 +157,51 @@ class FailingCheckpointsTest {
     assertThat(wasStopped()).isTrue();
     assertThat(running.overview().message())
         .contains("Checkpoint 4 failed", "tolerable-failed-checkpoints");
+  }
+
+  @Test
+  void aBoundedJobGivesUpWhenItsCheckpointsKeepTimingOut() {
+    Submitted running = startBoundedWithOneCheckpoint();
+    for (int round = 0; round < 10; round++) {
+      cluster.advance(5_000);
+      redeploy();
+    }
+
+    assertThat(triggers()).as("one that completes, and three that time out").hasSize(4);
+    assertThat(running.overview().status()).hasToString("FAILED");
+    assertThat(running.overview().message()).contains("tolerable-failed-checkpoints");
+  }
+
+  @Test
+  void aBoundedJobWaitsForStorageThatTakesNoWrites() {
+    Submitted running = startBoundedWithOneCheckpoint();
+    for (long id = 2; id < 8; id++) {
+      while (triggers().size() < id) {
+        assertThat(running.overview().status()).hasToString("RUNNING");
+        cluster.advance(100);
+      }
+      decline(id);
+      redeploy();
+    }
+
+    assertThat(running.overview().status()).hasToString("RUNNING");
+  }
+
+  private Submitted startBoundedWithOneCheckpoint() {
+    job.set(RestartSettings.BOUNDED, "true")
+        .set(RestartSettings.DEFAULT_ATTEMPTS, "2")
+        .set(CheckpointSettings.TOLERABLE_FAILURES, "0")
+        .set(CheckpointSettings.TIMEOUT, "1s");
+    Submitted running = start();
+    cluster.advance(1_000);
+    acknowledge(1);
+    return running;
+  }
+
+  private void redeploy() {
+    taskManager.confirmCancellations();
+    cluster.advance(5_000);
+    taskManager.runAll();
   }
 
   @Test

@@ -20,9 +20,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * A row gives settings, events, and the answers: a pause in milliseconds, "join" or "fail". The
- * events are "fault", "permanent", "lost" and "absent", with "+" during another region's restart
- * and with "*N" for N of them, of which only the last answer is shown; "checkpoint"; and a number
- * of milliseconds that pass.
+ * events are "fault", "permanent", "lost", "absent" and "slow", with "+" during another region's
+ * restart and with "*N" for N of them, of which only the last answer is shown; "checkpoint"; and a
+ * number of milliseconds that pass.
  */
 class RestartPolicyTest {
   private static final Map<String, String> WORDS =
@@ -51,6 +51,15 @@ class RestartPolicyTest {
       checkpoints bounded             | lost*10 600000 lost                 | 5000 100
       checkpoints bounded local       | checkpoint absent*5000              | 5000
       checkpoints bounded local       | absent*10 absent                    | 5000 fail
+      checkpoints bounded             | checkpoint slow*10 slow             | 5000 fail
+      checkpoints bounded local       | checkpoint slow*3 slow+ slow        | 400 join fail
+      checkpoints bounded local       | checkpoint slow*3 700000 slow       | 400 fail
+      checkpoints bounded local       | slow*3 checkpoint slow*3 fault      | 400 400 100
+      checkpoints bounded local       | checkpoint absent*99 slow*3 absent slow | 5000 400 5000 fail
+      checkpoints local               | checkpoint slow*5000                | 5000
+      checkpoints bounded flink       | checkpoint slow*5000                | 5000
+      checkpoints bounded flink local | checkpoint slow*3 slow              | 400 fail
+      checkpoints e.attempts-before-reset-backoff=1 | checkpoint slow slow      | 100 fail
                                       | fault*10 fault                      | 5000 fail
       checkpoints bounded flink       | fault*5000                          | 5000
       checkpoints bounded flink local | fault*3 fault                       | 400 fail
@@ -169,6 +178,7 @@ class RestartPolicyTest {
         switch (kind) {
           case "lost" -> Blame.TASK_MANAGER;
           case "absent" -> Blame.STORAGE;
+          case "slow" -> Blame.SLOW_CHECKPOINT;
           default -> Blame.JOB;
         };
     return new Failure(kind, "", !kind.equals("permanent"), blame);

@@ -29,8 +29,10 @@ public record Failure(String message, String stackTrace, boolean recoverable, Bl
   public enum Blame {
     /** The job's code, its input, or a service that it calls. */
     JOB,
-    /** The place of its snapshots cannot be read. */
+    /** The place of its snapshots cannot be read or written. */
     STORAGE,
+    /** Its tasks take too long over a checkpoint, as under backpressure. */
+    SLOW_CHECKPOINT,
     /** A TaskManager, or the connection to one, is lost. */
     TASK_MANAGER
   }
