@@ -44,6 +44,10 @@ public final class JobSettings {
   /** Whether a FileSink may write where an earlier run has, so that records may be there twice. */
   public static final Setting<Boolean> FILE_SINK_APPEND = Setting.flag("file-sink.append", false);
 
+  /** Whether Flink's KafkaSink goes on without the records of a transaction that has expired. */
+  public static final Setting<Boolean> KAFKA_SINK_SKIP_LOST =
+      Setting.flag("kafka-sink.skip-lost-transactions", false);
+
   public static final String HASHMAP = "hashmap";
 
   /** Where keyed state is kept. */
@@ -74,6 +78,7 @@ public final class JobSettings {
           S3_ENDPOINT,
           S3_PATH_STYLE,
           FILE_SINK_APPEND,
+          KAFKA_SINK_SKIP_LOST,
           STATE_BACKEND,
           ROCKSDB_MEMORY,
           WATERMARK_INTERVAL,

@@ -7,11 +7,14 @@ import java.lang.reflect.Method;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reaches what Flink's sources keep private, and the classes that come in a job's jar. */
-final class Members {
+/**
+ * Reaches what Flink's sources and sinks keep private, and the classes that come in a job's jar.
+ */
+public final class Members {
   private Members() {}
 
-  static <T> T get(Object owner, String name, Class<T> type) throws ReflectiveOperationException {
+  public static <T> T get(Object owner, String name, Class<T> type)
+      throws ReflectiveOperationException {
     return type.cast(requireNonNull(find(owner, name), name));
   }
 
@@ -19,12 +22,13 @@ final class Members {
     return field(owner, name).get(owner);
   }
 
-  static void set(Object owner, String name, Object value) throws ReflectiveOperationException {
+  public static void set(Object owner, String name, Object value)
+      throws ReflectiveOperationException {
     field(owner, name).set(owner, value);
   }
 
   /** Calls the public method of that name which takes these arguments. */
-  static Object call(Object owner, String name, Object... arguments)
+  public static Object call(Object owner, String name, Object... arguments)
       throws ReflectiveOperationException {
     for (Method method : owner.getClass().getMethods()) {
       Class<?>[] types = method.getParameterTypes();

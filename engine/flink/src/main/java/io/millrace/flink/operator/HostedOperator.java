@@ -75,7 +75,10 @@ class HostedOperator implements StreamOperator {
     try {
       StreamOperatorFactory<Object> own = config.getStreamOperatorFactory(context.userCode());
       operator = StreamOperatorFactoryUtil.createOperator(own, task, config, output, events).f0;
-    } catch (RuntimeException | Error e) {
+      if (Roles.isCommitter(operator)) {
+        CheckedCommitter.install(operator, context);
+      }
+    } catch (ReflectiveOperationException | RuntimeException | Error e) {
       task.release();
       throw e;
     }
