@@ -1,16 +1,23 @@
 package io.millrace.flink;
 
+import static org.awaitility.Awaitility.await;
+
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.core.execution.PipelineExecutor;
 import org.apache.flink.core.execution.PipelineExecutorFactory;
 import org.apache.flink.core.execution.PipelineExecutorServiceLoader;
 import org.apache.flink.runtime.client.JobStatusMessage;
+import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
+import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
@@ -36,9 +43,19 @@ final class StockFlink extends StreamExecutionEnvironment {
     call(settings, true, main);
   }
 
-  /** Returns when the job is running. */
+  /** Returns when all tasks have started, since Flink takes no savepoint before that. */
   static JobID start(Map<String, String> settings, Main main) throws Exception {
-    return call(settings, false, main);
+    JobID job = call(settings, false, main);
+    await().atMost(Millrace.PATIENCE).until(() -> hasStarted(job));
+    return job;
+  }
+
+  private static boolean hasStarted(JobID job) throws Exception {
+    AccessExecutionGraph graph = cluster().getExecutionGraph(job).get();
+    return graph.getState() != JobStatus.INITIALIZING
+        && StreamSupport.stream(graph.getAllExecutionVertices().spliterator(), false)
+            .map(AccessExecutionVertex::getExecutionState)
+            .allMatch(state -> state == ExecutionState.RUNNING || state.isTerminal());
   }
 
   /** So that a test that fails leaves the slots to the next. */

@@ -60,7 +60,6 @@ class ProtectionsTest {
           security.ssl.enabled                     | false
           security.ssl.internal.enabled            | ' False '
           security.ssl.rest.keystore               | /etc/keys
-          security.protocol                        | SASL_SSL
           taskmanager.data.ssl.enabled             | true
           security.kerberos.login.keytab           | ''
           security.kerberos.login.use-ticket-cache | true
@@ -86,6 +85,11 @@ class ProtectionsTest {
         .isEmpty();
     assertThatThrownBy(() -> SettingScope.JOB_MANAGER.check(Map.of(key, "zookeeper")))
         .hasMessageContainingAll(key, "--storage-dir");
+  }
+
+  @Test
+  void aProgramMayHaveKafkasProtocolAmongItsSettings() {
+    assertThat(Protections.refusalOfJob(Map.of("security.protocol", "SASL_SSL"))).isEmpty();
   }
 
   @Test
